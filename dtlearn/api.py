@@ -18,7 +18,7 @@ from dtlearn.i18n import InputError, _, language, speaking
 from dtlearn.learning.evaluate import Evaluation, Plan
 from dtlearn.lesson import Lesson, split_options
 from dtlearn.opening import open_data, open_rows
-from dtlearn.options import changed
+from dtlearn.support.options import changed
 
 if TYPE_CHECKING:
     import pandas as pd

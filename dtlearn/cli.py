@@ -233,8 +233,8 @@ def exercise(
 ) -> None:
     from dtlearn.export.files import write_files
     from dtlearn.export.homework import homework_files
-    from dtlearn.options import changed
     from dtlearn.practice.exercises import Request
+    from dtlearn.support.options import changed
 
     with speaking(lang):
         if output.exists() and (not output.is_dir() or any(output.iterdir())):

@@ -19,12 +19,12 @@ from dtlearn.engine.predict import outputs
 from dtlearn.engine.recipe import Recipe
 from dtlearn.explain.growing import Growing
 from dtlearn.i18n import Note, not_a_choice
-from dtlearn.lazy import lazy
 from dtlearn.learning.evaluate import Evaluation, Plan, evaluate
 from dtlearn.learning.learn import learn, needs_validation
 from dtlearn.learning.presets import PORTABLE, make_recipe
-from dtlearn.options import changed
 from dtlearn.pruning.pruner import Fit
+from dtlearn.support.lazy import lazy
+from dtlearn.support.options import changed
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import numpy as np
 
 from dtlearn.data.grid import number_text
 from dtlearn.i18n import InputError, Note, _, listed
-from dtlearn.lazy import lazy
+from dtlearn.support.lazy import lazy
 
 UNSEEN = -1.0  # the code of a value that the training table doesn't have
 

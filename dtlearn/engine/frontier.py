@@ -13,7 +13,7 @@ from dtlearn.data.table import Table
 from dtlearn.engine.outcomes import Outcomes, Summary, outcomes_of
 from dtlearn.engine.segments import blocks, owners_of, starts_of
 from dtlearn.engine.splits import Sent
-from dtlearn.lazy import lazy
+from dtlearn.support.lazy import lazy
 
 
 class Columns:

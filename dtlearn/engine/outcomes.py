@@ -8,7 +8,7 @@ from dtlearn.criteria import CRITERIA, SQUARED_ERROR, TINY, Criterion
 from dtlearn.data.table import Table
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.segments import RunningSum
-from dtlearn.lazy import lazy
+from dtlearn.support.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)

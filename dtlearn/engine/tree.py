@@ -14,7 +14,7 @@ from dtlearn.engine.prepare import Preparation
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.segments import ranges
 from dtlearn.engine.splits import Split, Splits, Surrogates
-from dtlearn.lazy import lazy
+from dtlearn.support.lazy import lazy
 
 LEAF = -1
 

@@ -16,7 +16,7 @@ from dtlearn.engine.splits import Split, send
 from dtlearn.engine.surrogates import find_surrogates
 from dtlearn.engine.thresholds import place_thresholds, scan
 from dtlearn.engine.tree import Tree
-from dtlearn.lazy import lazy
+from dtlearn.support.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,12 +17,12 @@ from dtlearn.explain.validation import validation_blocks
 from dtlearn.explain.verdicts import verdict_blocks
 from dtlearn.explain.wording import best_rows, data_table, glossary_note, leaf_text, place_text, rules_table, tally_text
 from dtlearn.i18n import N_, _
-from dtlearn.lazy import lazy
 from dtlearn.notation.document import Block, Diagram, Row, Step, Story, Tabular, Text
 from dtlearn.notation.figures import figure
 from dtlearn.pruning import PRUNERS, judge_of
 from dtlearn.pruning.passes import removal_times
 from dtlearn.pruning.pruner import Fit
+from dtlearn.support.lazy import lazy
 
 READABLE_LEAVES = 25
 

@@ -13,10 +13,10 @@ from dtlearn.engine.grow import Choices
 from dtlearn.engine.predict import loss, outputs
 from dtlearn.engine.recipe import Chance, Recipe
 from dtlearn.i18n import InputError, _
-from dtlearn.lazy import lazy
 from dtlearn.learning import metrics
 from dtlearn.learning.learn import learn, learn_each, needs_validation
 from dtlearn.pruning.pruner import Fit
+from dtlearn.support.lazy import lazy
 
 LOO_UP_TO, KFOLD_UP_TO, MOST_FOLDS = 50, 10_000, 2_000
 TRAINING = -1

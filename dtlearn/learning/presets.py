@@ -7,8 +7,8 @@ from typing import Any
 from dtlearn.criteria import CRITERIA
 from dtlearn.engine.recipe import SETTINGS, Recipe
 from dtlearn.i18n import InputError, _, not_a_choice
-from dtlearn.options import changed
 from dtlearn.pruning import PRUNERS
+from dtlearn.support.options import changed
 
 _CART = Recipe(criterion="gini", nominal="subsets", unknown="surrogate")
 PRESETS = {

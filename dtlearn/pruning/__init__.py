@@ -1,8 +1,8 @@
 """The pruning methods, each with its working. A file that defines a PRUNER is all that it takes to add one."""
 
-from dtlearn.folders import gathered
 from dtlearn.pruning.collapsing import COLLAPSING
 from dtlearn.pruning.pruner import Fit, Pruner, Verdict
+from dtlearn.support.plugins import gathered
 
 PRUNERS: dict[str, Pruner] = gathered(__name__, "PRUNER")
 

@@ -10,7 +10,7 @@ from dtlearn.data.table import Table
 from dtlearn.engine.outcomes import criterion_of
 from dtlearn.engine.predict import node_losses
 from dtlearn.engine.tree import Tree
-from dtlearn.lazy import lazy
+from dtlearn.support.lazy import lazy
 
 
 def risk(tree: Tree) -> np.ndarray:

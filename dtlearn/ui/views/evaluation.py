@@ -17,8 +17,8 @@ from dtlearn.learning.evaluate import Evaluation, Plan, default_method
 from dtlearn.lesson import Lesson
 from dtlearn.notation.document import Heading, Text
 from dtlearn.opening import uploaded_labelled_rows
-from dtlearn.options import changed
 from dtlearn.render.player import WINDOW
+from dtlearn.support.options import changed
 from dtlearn.ui import charts
 from dtlearn.ui.changes import adjust
 from dtlearn.ui.documents import play, say, show

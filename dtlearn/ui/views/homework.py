@@ -11,8 +11,8 @@ from dtlearn.export.homework import homework_files
 from dtlearn.export.spreadsheet import csv_bytes
 from dtlearn.i18n import _
 from dtlearn.notation.document import Row, Tabular, Text
-from dtlearn.options import changed
 from dtlearn.practice.exercises import Request
+from dtlearn.support.options import changed
 from dtlearn.ui.documents import say, show
 from dtlearn.ui.state import session
 from dtlearn.ui.widgets import action, kept, pick, uploader
