@@ -11,8 +11,8 @@ import numpy as np
 
 from dtlearn.data.catalogue import Dataset, bundled_grid, catalogue
 from dtlearn.data.grid import Grid, Reading
-from dtlearn.data.interpret import Typing, make_table
-from dtlearn.data.match import match_rows, match_table
+from dtlearn.data.reading.interpret import Typing, make_table
+from dtlearn.data.reading.match import match_rows, match_table
 from dtlearn.data.table import UNSEEN, Table
 from dtlearn.engine.grow import Choices
 from dtlearn.engine.predict import outputs

@@ -9,7 +9,7 @@ from typing import Any
 
 from dtlearn.data.catalogue import catalogue
 from dtlearn.data.grid import Grid, Reading, from_frame
-from dtlearn.data.read import read_grid, read_path
+from dtlearn.data.reading.files import read_grid, read_path
 from dtlearn.i18n import InputError, _, listed
 from dtlearn.lesson import Data, Lesson
 from dtlearn.saving import load

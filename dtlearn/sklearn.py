@@ -9,8 +9,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from dtlearn.data.grid import Grid, from_frame
-from dtlearn.data.interpret import ColumnReader, Typing
-from dtlearn.data.match import match_rows
+from dtlearn.data.reading.interpret import ColumnReader, Typing
+from dtlearn.data.reading.match import match_rows
 from dtlearn.data.table import Column, Table
 from dtlearn.engine.predict import outputs
 from dtlearn.engine.rules import rules

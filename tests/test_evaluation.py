@@ -6,7 +6,7 @@ from sklearn import metrics as theirs
 
 import dtlearn
 from dtlearn.data.grid import from_frame
-from dtlearn.data.match import match_rows
+from dtlearn.data.reading.match import match_rows
 from dtlearn.engine.predict import predict
 from dtlearn.engine.rules import rules
 from dtlearn.explain.prediction import walk

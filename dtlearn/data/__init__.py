@@ -1,1 +1,1 @@
-"""Bytes -> grid of strings -> typed Table."""
+"""Tables: their cells, their typed form, and the bundled ones."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dtlearn.data.grid import Grid, Reading
-from dtlearn.data.read import read_grid
+from dtlearn.data.reading.files import read_grid
 from dtlearn.i18n import N_, language
 
 _PACKAGE = Path(__file__).parent.parent

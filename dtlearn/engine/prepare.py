@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dtlearn.data.bins import bin_codes, binned_column
-from dtlearn.data.interpret import as_categories
+from dtlearn.data.reading.interpret import as_categories
 from dtlearn.data.table import Column, Table
 from dtlearn.engine.recipe import Recipe
 from dtlearn.i18n import InputError, _

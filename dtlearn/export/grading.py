@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-from dtlearn.data.read import WORKBOOK_SIGNATURES, decode, read_workbook, split_rows
+from dtlearn.data.reading.files import WORKBOOK_SIGNATURES, decode, read_workbook, split_rows
 from dtlearn.i18n import InputError, _, listed, sentences
 from dtlearn.practice import sheets
 from dtlearn.saving import load

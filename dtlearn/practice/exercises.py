@@ -13,7 +13,7 @@ import numpy as np
 from annotated_types import Interval
 
 from dtlearn.data.grid import Grid, from_rows
-from dtlearn.data.interpret import Typing, make_table
+from dtlearn.data.reading.interpret import Typing, make_table
 from dtlearn.engine.candidates import Standing
 from dtlearn.engine.grow import grow
 from dtlearn.engine.selection import Reason

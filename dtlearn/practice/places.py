@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-from dtlearn.data.categories import fold
+from dtlearn.data.reading.categories import fold
 from dtlearn.engine.tree import Tree
 
 SIGNS = str.maketrans(dict.fromkeys("≤≦⩽", "<=") | dict.fromkeys("≥≧⩾", ">="))

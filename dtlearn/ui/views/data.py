@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from dtlearn.data.categories import likely_gaps
 from dtlearn.data.grid import Reading
-from dtlearn.data.interpret import NotANumber
+from dtlearn.data.reading.categories import likely_gaps
+from dtlearn.data.reading.interpret import NotANumber
 from dtlearn.data.table import Table
 from dtlearn.explain.diagram import draw
 from dtlearn.explain.node import preparation_blocks

@@ -5,8 +5,8 @@ import pandas as pd
 import streamlit as st
 
 from dtlearn.data.grid import from_rows
-from dtlearn.data.interpret import NotANumber
-from dtlearn.data.match import match_rows
+from dtlearn.data.reading.interpret import NotANumber
+from dtlearn.data.reading.match import match_rows
 from dtlearn.explain.diagram import draw
 from dtlearn.explain.prediction import walk
 from dtlearn.explain.wording import glossary_note, rules_table

@@ -10,7 +10,7 @@ import streamlit as st
 
 from dtlearn.data.bins import Binning
 from dtlearn.data.grid import Reading
-from dtlearn.data.read import ENCODINGS, SEPARATORS, WORKBOOK_SIGNATURES
+from dtlearn.data.reading.files import ENCODINGS, SEPARATORS, WORKBOOK_SIGNATURES
 from dtlearn.data.table import Table
 from dtlearn.i18n import _
 from dtlearn.lesson import Data, Lesson

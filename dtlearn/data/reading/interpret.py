@@ -6,9 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from dtlearn.data import categories, limits, numbers
+from dtlearn.data import limits
 from dtlearn.data.bins import Binning, bin_codes, binned_column
 from dtlearn.data.grid import Cells, Grid, as_cells
+from dtlearn.data.reading import categories, numbers
 from dtlearn.data.table import UNSEEN, Column, Table, no_such_column
 from dtlearn.i18n import InputError, Note, _
 

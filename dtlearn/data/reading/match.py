@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from dtlearn.data import numbers
 from dtlearn.data.bins import bin_codes
-from dtlearn.data.categories import fold, tidy
 from dtlearn.data.grid import Grid, as_cells
-from dtlearn.data.interpret import ColumnReader, Typing
+from dtlearn.data.reading import numbers
+from dtlearn.data.reading.categories import fold, tidy
+from dtlearn.data.reading.interpret import ColumnReader, Typing
 from dtlearn.data.table import UNSEEN, Column, Table
 from dtlearn.i18n import InputError, _, listed
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from dtlearn.data import limits
 from dtlearn.data.grid import Grid, Reading, cell_text, from_rows
-from dtlearn.data.layout import find_table, has_names
+from dtlearn.data.reading.layout import find_table, has_names
 from dtlearn.i18n import InputError, Note, _, language, not_a_choice
 
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")

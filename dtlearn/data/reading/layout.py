@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from dtlearn.data import limits, numbers
-from dtlearn.data.categories import fold
+from dtlearn.data import limits
 from dtlearn.data.grid import Grid, Reading, from_rows
+from dtlearn.data.reading import numbers
+from dtlearn.data.reading.categories import fold
 from dtlearn.i18n import InputError, Note, _
 
 Row = list[str]

@@ -1,4 +1,4 @@
-"""Run as a program by read.py: a workbook on standard input, one sheet's cells as JSON on standard output."""
+"""Run as a program by files.py: a workbook on standard input, one sheet's cells as JSON on standard output."""
 
 import datetime
 import io

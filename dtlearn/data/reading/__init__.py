@@ -1,0 +1,1 @@
+"""Files and guesses: bytes -> grid of strings -> typed Table."""
