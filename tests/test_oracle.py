@@ -90,5 +90,5 @@ def test_growing_in_halves_and_blocks_changes_nothing(monkeypatch):
 
     whole = rules()
     monkeypatch.setattr("dtlearn.engine.grow.MOST_CELLS", 500)
-    monkeypatch.setattr("dtlearn.engine.segments.BLOCK", 50)
+    monkeypatch.setattr("dtlearn.engine.search.segments.BLOCK", 50)
     assert rules() == whole

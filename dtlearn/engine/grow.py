@@ -8,18 +8,18 @@ import numpy as np
 
 from dtlearn.criteria import chi_square
 from dtlearn.data.table import Table
-from dtlearn.engine.candidates import Candidates, Sides, examine
-from dtlearn.engine.frontier import Columns, Frontier
 from dtlearn.engine.ledger import Ledger
-from dtlearn.engine.outcomes import Summary, summarise
 from dtlearn.engine.partition import Choice, impose, make_splits
 from dtlearn.engine.prepare import prepare
 from dtlearn.engine.recipe import Recipe
-from dtlearn.engine.segments import owners_of
+from dtlearn.engine.search.candidates import Candidates, Sides, examine
+from dtlearn.engine.search.frontier import Columns, Frontier
+from dtlearn.engine.search.outcomes import Summary, summarise
+from dtlearn.engine.search.segments import owners_of
+from dtlearn.engine.search.surrogates import find_surrogates
+from dtlearn.engine.search.thresholds import place_thresholds
 from dtlearn.engine.selection import Reason, select, stopping_checks
 from dtlearn.engine.splits import Sent, Splits, Surrogates, send
-from dtlearn.engine.surrogates import find_surrogates
-from dtlearn.engine.thresholds import place_thresholds
 from dtlearn.engine.tree import Tree
 
 Path = tuple[int, ...]  # the branches taken from the root

@@ -4,8 +4,8 @@ from typing import Self
 
 import numpy as np
 
-from dtlearn.engine.candidates import Candidates
-from dtlearn.engine.outcomes import Summary
+from dtlearn.engine.search.candidates import Candidates
+from dtlearn.engine.search.outcomes import Summary
 from dtlearn.engine.splits import Splits, Surrogates
 
 

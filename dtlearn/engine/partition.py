@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dtlearn.engine.candidates import Candidates, Sides, Standing
-from dtlearn.engine.frontier import Frontier
 from dtlearn.engine.recipe import Recipe
-from dtlearn.engine.segments import ranges, starts_of
+from dtlearn.engine.search.candidates import Candidates, Sides, Standing
+from dtlearn.engine.search.frontier import Frontier
+from dtlearn.engine.search.segments import ranges, starts_of
 from dtlearn.engine.splits import Splits, value_keys
 from dtlearn.i18n import InputError, _
 

@@ -5,12 +5,12 @@ from enum import IntEnum
 import numpy as np
 
 from dtlearn.data.table import Table
-from dtlearn.engine.candidates import Candidates, Standing
-from dtlearn.engine.frontier import Columns
-from dtlearn.engine.outcomes import Summary
 from dtlearn.engine.recipe import Recipe
-from dtlearn.engine.segments import best_row
-from dtlearn.engine.thresholds import sliver
+from dtlearn.engine.search.candidates import Candidates, Standing
+from dtlearn.engine.search.frontier import Columns
+from dtlearn.engine.search.outcomes import Summary
+from dtlearn.engine.search.segments import best_row
+from dtlearn.engine.search.thresholds import sliver
 
 WEKA_ALLOWANCE = 1e-3  # how far below the average gain J48 lets a candidate be
 WEKA_MANY_VALUES = 0.3

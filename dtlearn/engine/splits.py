@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtlearn.engine.segments import ranges, starts_of
+from dtlearn.engine.search.segments import ranges, starts_of
 from dtlearn.i18n import InputError, _
 
 UNKNOWN, NO_BRANCH = -1, -2

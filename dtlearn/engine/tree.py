@@ -9,10 +9,10 @@ import numpy as np
 from dtlearn import criteria
 from dtlearn.data.table import Table
 from dtlearn.engine.ledger import Ledger
-from dtlearn.engine.outcomes import Summary
 from dtlearn.engine.prepare import Preparation
 from dtlearn.engine.recipe import Recipe
-from dtlearn.engine.segments import ranges
+from dtlearn.engine.search.outcomes import Summary
+from dtlearn.engine.search.segments import ranges
 from dtlearn.engine.splits import Split, Splits, Surrogates
 from dtlearn.support.lazy import lazy
 

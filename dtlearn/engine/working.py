@@ -6,15 +6,15 @@ from itertools import pairwise
 import numpy as np
 
 from dtlearn import criteria
-from dtlearn.engine.candidates import Candidates, Measures, Standing, correction, is_corrected, measure
-from dtlearn.engine.frontier import Columns, Frontier
-from dtlearn.engine.groupings import Groupings, contingencies
-from dtlearn.engine.outcomes import Summary, criterion_of, summarise
-from dtlearn.engine.segments import best_row
+from dtlearn.engine.search.candidates import Candidates, Measures, Standing, correction, is_corrected, measure
+from dtlearn.engine.search.frontier import Columns, Frontier
+from dtlearn.engine.search.groupings import Groupings, contingencies
+from dtlearn.engine.search.outcomes import Summary, criterion_of, summarise
+from dtlearn.engine.search.segments import best_row
+from dtlearn.engine.search.surrogates import find_surrogates
+from dtlearn.engine.search.thresholds import place_thresholds, scan
 from dtlearn.engine.selection import average_gain, averaged, least_to_split, tie_order
 from dtlearn.engine.splits import Split, send
-from dtlearn.engine.surrogates import find_surrogates
-from dtlearn.engine.thresholds import place_thresholds, scan
 from dtlearn.engine.tree import Tree
 from dtlearn.support.lazy import lazy
 

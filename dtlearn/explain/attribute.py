@@ -3,8 +3,8 @@
 import numpy as np
 
 from dtlearn import criteria
-from dtlearn.engine.candidates import Standing
 from dtlearn.engine.rules import branch_conditions
+from dtlearn.engine.search.candidates import Standing
 from dtlearn.engine.working import NodeWorking, Working
 from dtlearn.explain import equations as eq
 from dtlearn.explain.equations import GAIN, KNOWN, RHO, SSE, D

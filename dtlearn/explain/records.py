@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from dtlearn.engine.candidates import Candidates
 from dtlearn.engine.rules import paths
+from dtlearn.engine.search.candidates import Candidates
 from dtlearn.engine.selection import Reason
 from dtlearn.engine.tree import Tree
 from dtlearn.engine.working import Inspector

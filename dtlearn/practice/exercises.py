@@ -14,8 +14,8 @@ from annotated_types import Interval
 
 from dtlearn.data.grid import Grid, from_rows
 from dtlearn.data.reading.interpret import Typing, make_table
-from dtlearn.engine.candidates import Standing
 from dtlearn.engine.grow import grow
+from dtlearn.engine.search.candidates import Standing
 from dtlearn.engine.selection import Reason
 from dtlearn.engine.tree import Tree
 from dtlearn.engine.working import Inspector

@@ -8,12 +8,12 @@ import numpy as np
 
 from dtlearn import criteria
 from dtlearn.data.table import Table
-from dtlearn.engine.frontier import Frontier
-from dtlearn.engine.groupings import Groupings, contingencies, grouping_blocks, large_enough
-from dtlearn.engine.outcomes import Outcomes, criterion_of
 from dtlearn.engine.recipe import Recipe
-from dtlearn.engine.segments import best_row, blocks
-from dtlearn.engine.thresholds import scan
+from dtlearn.engine.search.frontier import Frontier
+from dtlearn.engine.search.groupings import Groupings, contingencies, grouping_blocks, large_enough
+from dtlearn.engine.search.outcomes import Outcomes, criterion_of
+from dtlearn.engine.search.segments import best_row, blocks
+from dtlearn.engine.search.thresholds import scan
 
 
 class Standing(IntEnum):

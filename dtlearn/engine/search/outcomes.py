@@ -7,7 +7,7 @@ import numpy as np
 from dtlearn.criteria import CRITERIA, SQUARED_ERROR, TINY, Criterion
 from dtlearn.data.table import Table
 from dtlearn.engine.recipe import Recipe
-from dtlearn.engine.segments import RunningSum
+from dtlearn.engine.search.segments import RunningSum
 from dtlearn.support.lazy import lazy
 
 

@@ -7,15 +7,15 @@ it, with that direction as the class and misclassification error as the criterio
 import numpy as np
 
 from dtlearn.criteria import CRITERIA, TINY
-from dtlearn.engine.candidates import Sides
-from dtlearn.engine.frontier import Frontier
-from dtlearn.engine.groupings import contingencies
-from dtlearn.engine.outcomes import Classes
 from dtlearn.engine.partition import make_splits
 from dtlearn.engine.recipe import Recipe
-from dtlearn.engine.segments import blocks
+from dtlearn.engine.search.candidates import Sides
+from dtlearn.engine.search.frontier import Frontier
+from dtlearn.engine.search.groupings import contingencies
+from dtlearn.engine.search.outcomes import Classes
+from dtlearn.engine.search.segments import blocks
+from dtlearn.engine.search.thresholds import place_thresholds, scan
 from dtlearn.engine.splits import Splits, Surrogates
-from dtlearn.engine.thresholds import place_thresholds, scan
 
 KEPT = 5
 SEARCH = Recipe(criterion="error", min_cases=2, unknown="surrogate")

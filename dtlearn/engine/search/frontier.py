@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from dtlearn.data.table import Table
-from dtlearn.engine.outcomes import Outcomes, Summary, outcomes_of
-from dtlearn.engine.segments import blocks, owners_of, starts_of
+from dtlearn.engine.search.outcomes import Outcomes, Summary, outcomes_of
+from dtlearn.engine.search.segments import blocks, owners_of, starts_of
 from dtlearn.engine.splits import Sent
 from dtlearn.support.lazy import lazy
 

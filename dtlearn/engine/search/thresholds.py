@@ -6,11 +6,11 @@ import numpy as np
 
 from dtlearn import criteria
 from dtlearn.criteria import Criterion
-from dtlearn.engine import by_terms
-from dtlearn.engine.frontier import Columns, Frontier
-from dtlearn.engine.outcomes import Classes, Outcomes
 from dtlearn.engine.recipe import Recipe
-from dtlearn.engine.segments import first_best
+from dtlearn.engine.search import by_terms
+from dtlearn.engine.search.frontier import Columns, Frontier
+from dtlearn.engine.search.outcomes import Classes, Outcomes
+from dtlearn.engine.search.segments import first_best
 
 WEKA_GAP = 1e-5  # J48 never cuts between values closer than this
 

@@ -8,10 +8,10 @@ from typing import Literal
 import numpy as np
 
 from dtlearn.criteria import TINY, Criterion
-from dtlearn.engine.frontier import Frontier
-from dtlearn.engine.outcomes import Classes, Outcomes
 from dtlearn.engine.recipe import Recipe
-from dtlearn.engine.segments import BLOCK, blocks, starts_of
+from dtlearn.engine.search.frontier import Frontier
+from dtlearn.engine.search.outcomes import Classes, Outcomes
+from dtlearn.engine.search.segments import BLOCK, blocks, starts_of
 
 ALWAYS_EXHAUSTIVE = 5
 MOST_EXHAUSTIVE = 12

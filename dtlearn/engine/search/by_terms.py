@@ -8,9 +8,9 @@ The sums are kept in whole numbers, for the reasons given at `segments.unit_for`
 import numpy as np
 
 from dtlearn.criteria import Criterion, Terms
-from dtlearn.engine.frontier import Frontier
-from dtlearn.engine.outcomes import Outcomes
-from dtlearn.engine.segments import ranges, unit_for
+from dtlearn.engine.search.frontier import Frontier
+from dtlearn.engine.search.outcomes import Outcomes
+from dtlearn.engine.search.segments import ranges, unit_for
 
 
 def applies(outcomes: Outcomes, criterion: Criterion) -> bool:

@@ -1,0 +1,1 @@
+"""The fast search: every split of every open node of a depth, in a few NumPy calls."""
