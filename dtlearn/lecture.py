@@ -12,7 +12,7 @@ from dtlearn.data.grid import from_rows
 from dtlearn.excerpts import bounded_growing, lesson_chapters
 from dtlearn.explain.chapters import Chain, Chapter, Excerpt, Slide, whole
 from dtlearn.explain.folds import Folds
-from dtlearn.explain.growing import Growing
+from dtlearn.explain.growing.story import Growing
 from dtlearn.explain.pruning import Pruning
 from dtlearn.explain.settings import ALGORITHMS
 from dtlearn.explain.wording import data_table

@@ -17,7 +17,7 @@ from dtlearn.data.table import UNSEEN, Table
 from dtlearn.engine.grow import Choices
 from dtlearn.engine.predict import outputs
 from dtlearn.engine.recipe import Recipe
-from dtlearn.explain.growing import Growing
+from dtlearn.explain.growing.story import Growing
 from dtlearn.i18n import Note, not_a_choice
 from dtlearn.learning.evaluate import Evaluation, Plan, evaluate
 from dtlearn.learning.learn import learn, needs_validation

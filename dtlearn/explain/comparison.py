@@ -2,8 +2,8 @@
 
 from dtlearn.engine.tree import Tree
 from dtlearn.engine.working import Inspector
-from dtlearn.explain.node import leaf_blocks
-from dtlearn.explain.ranking import candidate_table
+from dtlearn.explain.growing.node import leaf_blocks
+from dtlearn.explain.growing.ranking import candidate_table
 from dtlearn.explain.settings import WORDS, choice_text
 from dtlearn.explain.wording import branch_labels, leaf_text, place_text
 from dtlearn.i18n import _, listed

@@ -5,7 +5,7 @@ import numpy as np
 from dtlearn.engine.predict import descend, outputs, prepared, treatment
 from dtlearn.engine.tree import Tree, tied_classes
 from dtlearn.explain.diagram import around, draw
-from dtlearn.explain.partition import surrogate_blocks
+from dtlearn.explain.growing.partition import surrogate_blocks
 from dtlearn.explain.wording import branch_labels, class_cells, more_note, outcome_text, rule_text, typeset_condition
 from dtlearn.i18n import _, listed
 from dtlearn.notation.document import Block, Cell, Diagram, Equation, Row, Tabular, Text

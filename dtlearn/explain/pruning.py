@@ -10,8 +10,8 @@ from dtlearn.engine.selection import EARLY_STOPS
 from dtlearn.engine.tree import Tree
 from dtlearn.engine.working import Inspector
 from dtlearn.explain.diagram import WHOLE, draw, overview, sheet_nodes, sheet_of
-from dtlearn.explain.growing import RESULT_SHEET
-from dtlearn.explain.node import counts_table, leaf_blocks
+from dtlearn.explain.growing.node import counts_table, leaf_blocks
+from dtlearn.explain.growing.story import RESULT_SHEET
 from dtlearn.explain.settings import choice_text, which_tree
 from dtlearn.explain.validation import validation_blocks
 from dtlearn.explain.verdicts import verdict_blocks

@@ -12,7 +12,7 @@ from dtlearn.engine.partition import Choice
 from dtlearn.engine.predict import mean_loss
 from dtlearn.engine.working import Inspector, NodeWorking
 from dtlearn.explain.diagram import draw
-from dtlearn.explain.node import counts_table
+from dtlearn.explain.growing.node import counts_table
 from dtlearn.explain.wording import data_table, place_text, score_text, size_text
 from dtlearn.i18n import _, sentences
 from dtlearn.lesson import Lesson

@@ -9,7 +9,7 @@ from dtlearn.data.reading.categories import likely_gaps
 from dtlearn.data.reading.interpret import NotANumber
 from dtlearn.data.table import Table
 from dtlearn.explain.diagram import draw
-from dtlearn.explain.node import preparation_blocks
+from dtlearn.explain.growing.node import preparation_blocks
 from dtlearn.explain.settings import which_tree
 from dtlearn.explain.wording import glossary_note, shape_text
 from dtlearn.i18n import InputError, _, sentences

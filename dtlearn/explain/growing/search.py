@@ -6,7 +6,7 @@ import numpy as np
 
 from dtlearn.engine.rules import branch_conditions
 from dtlearn.engine.working import NodeWorking, Tried, Working
-from dtlearn.explain.misprints import Misprints, misprint_notes
+from dtlearn.explain.growing.misprints import Misprints, misprint_notes
 from dtlearn.explain.wording import best_rows, branch_text, result
 from dtlearn.i18n import _, listed, sentences
 from dtlearn.notation.document import Block, Cell, Curve, Fold, Row, Strip, Tabular, Text

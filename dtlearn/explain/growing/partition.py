@@ -6,7 +6,7 @@ from dtlearn.engine.rules import branch_conditions
 from dtlearn.engine.tree import Tree
 from dtlearn.engine.working import NodeWorking, Working
 from dtlearn.explain import equations as eq
-from dtlearn.explain.attribute import MOST_BRANCHES, MOST_CLASSES
+from dtlearn.explain.growing.attribute import MOST_BRANCHES, MOST_CLASSES
 from dtlearn.explain.wording import branch_labels, branch_text, class_cells, more_note
 from dtlearn.i18n import _
 from dtlearn.notation.document import Block, Cell, Equation, Row, Tabular, Text

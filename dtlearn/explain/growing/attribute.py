@@ -8,8 +8,8 @@ from dtlearn.engine.search.candidates import Standing
 from dtlearn.engine.working import NodeWorking, Working
 from dtlearn.explain import equations as eq
 from dtlearn.explain.equations import GAIN, KNOWN, RHO, SSE, D
-from dtlearn.explain.misprints import Misprints, misprint_notes
-from dtlearn.explain.search import grouping_blocks
+from dtlearn.explain.growing.misprints import Misprints, misprint_notes
+from dtlearn.explain.growing.search import grouping_blocks
 from dtlearn.explain.wording import branch_text, class_cells, more_note, result
 from dtlearn.i18n import N_, _, sentences
 from dtlearn.notation.document import Block, Cell, Equation, Row, Tabular, Text

@@ -8,7 +8,7 @@ from dtlearn.engine.search.candidates import Standing
 from dtlearn.engine.selection import Reason
 from dtlearn.engine.working import NodeWorking
 from dtlearn.explain import equations as eq
-from dtlearn.explain.node import chi_square_blocks, leaf_blocks
+from dtlearn.explain.growing.node import chi_square_blocks, leaf_blocks
 from dtlearn.explain.wording import best_rows, branch_text
 from dtlearn.i18n import N_, _, listed
 from dtlearn.notation.document import Block, Cell, Equation, Fold, Row, Text

@@ -8,7 +8,7 @@ from dtlearn.engine.selection import Reason
 from dtlearn.engine.tree import Tree
 from dtlearn.engine.working import NodeWorking, Working
 from dtlearn.explain import equations as eq
-from dtlearn.explain.attribute import MOST_BRANCHES, MOST_CLASSES
+from dtlearn.explain.growing.attribute import MOST_BRANCHES, MOST_CLASSES
 from dtlearn.explain.wording import branch_text, class_cells, leaf_text
 from dtlearn.i18n import _, listed, sentences
 from dtlearn.notation.document import Block, Cell, Equation, Row, Tabular, Text

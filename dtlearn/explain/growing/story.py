@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from dtlearn.engine.working import Inspector
-from dtlearn.explain import node as steps
-from dtlearn.explain.attribute import attribute_blocks
 from dtlearn.explain.diagram import draw, sheet_nodes, sheet_of
-from dtlearn.explain.partition import partition_blocks
-from dtlearn.explain.ranking import ranking_blocks
-from dtlearn.explain.search import cut_blocks
+from dtlearn.explain.growing import node as steps
+from dtlearn.explain.growing.attribute import attribute_blocks
+from dtlearn.explain.growing.partition import partition_blocks
+from dtlearn.explain.growing.ranking import ranking_blocks
+from dtlearn.explain.growing.search import cut_blocks
 from dtlearn.explain.settings import which_tree
 from dtlearn.explain.wording import data_table, glossary_note, place_text, rules_table, size_text, training_score_text
 from dtlearn.i18n import N_, Note, _, sentences

@@ -1,0 +1,1 @@
+"""The working of a tree's growth, a file for each kind of step."""
