@@ -4,7 +4,7 @@ import numpy as np
 
 from dtlearn.explain.chapters import Chapter, Excerpt, whole
 from dtlearn.explain.growing.story import Growing
-from dtlearn.explain.pruning import Pruning
+from dtlearn.explain.pruning.story import Pruning
 from dtlearn.i18n import N_, InputError, _
 from dtlearn.lesson import Lesson
 

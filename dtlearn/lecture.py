@@ -13,7 +13,7 @@ from dtlearn.excerpts import bounded_growing, lesson_chapters
 from dtlearn.explain.chapters import Chain, Chapter, Excerpt, Slide, whole
 from dtlearn.explain.folds import Folds
 from dtlearn.explain.growing.story import Growing
-from dtlearn.explain.pruning import Pruning
+from dtlearn.explain.pruning.story import Pruning
 from dtlearn.explain.settings import ALGORITHMS
 from dtlearn.explain.wording import data_table
 from dtlearn.i18n import N_, _, language

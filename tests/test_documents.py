@@ -16,7 +16,7 @@ from dtlearn.explain import measures
 from dtlearn.explain.diagram import draw
 from dtlearn.explain.evaluation import evaluation_blocks
 from dtlearn.explain.prediction import walk
-from dtlearn.explain.pruning import Pruning
+from dtlearn.explain.pruning.story import Pruning
 from dtlearn.explain.settings import WORDS
 from dtlearn.i18n import LOCALES
 from dtlearn.learning.evaluate import Plan

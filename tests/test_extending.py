@@ -41,7 +41,7 @@ from pathlib import Path
 from streamlit.testing.v1 import AppTest
 
 import dtlearn
-from dtlearn.explain.pruning import Pruning
+from dtlearn.explain.pruning.story import Pruning
 from tests.test_documents import check_story
 
 lesson = dtlearn.fit("watermelon_2_alpha", criterion="roots", prune="penalty").lesson

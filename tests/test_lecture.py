@@ -8,8 +8,8 @@ from sklearn.metrics import accuracy_score
 import dtlearn
 from dtlearn.engine.predict import mean_loss
 from dtlearn.explain.folds import Folds
-from dtlearn.explain.pruning import Pruning
-from dtlearn.explain.validation import rivals
+from dtlearn.explain.pruning.story import Pruning
+from dtlearn.explain.pruning.validation import rivals
 from dtlearn.i18n import LANGUAGES, speaking
 from dtlearn.learning.evaluate import Plan
 from dtlearn.lecture import OWN, TOPICS, lecture

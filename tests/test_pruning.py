@@ -9,7 +9,7 @@ from scipy.stats import chi2_contingency
 import dtlearn
 from dtlearn.engine.folds import stratified_folds
 from dtlearn.engine.predict import mean_loss
-from dtlearn.explain.pruning import before_and_after
+from dtlearn.explain.pruning.story import before_and_after
 from dtlearn.learning.learn import learn
 from dtlearn.pruning.description_length import tan_code
 from tests.helpers import frame, random_frame

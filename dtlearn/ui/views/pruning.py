@@ -7,9 +7,9 @@ import streamlit as st
 
 from dtlearn.engine.grow import grow
 from dtlearn.explain.diagram import WHOLE, draw
-from dtlearn.explain.pruning import Pruning, alpha_blocks, before_and_after, comparison, methods_blocks
+from dtlearn.explain.pruning.story import Pruning, alpha_blocks, before_and_after, comparison, methods_blocks
+from dtlearn.explain.pruning.verdicts import strengths_table
 from dtlearn.explain.settings import which_tree
-from dtlearn.explain.verdicts import strengths_table
 from dtlearn.explain.wording import size_text
 from dtlearn.i18n import _
 from dtlearn.learning import experiments

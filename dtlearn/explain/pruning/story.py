@@ -12,9 +12,9 @@ from dtlearn.engine.working import Inspector
 from dtlearn.explain.diagram import WHOLE, draw, overview, sheet_nodes, sheet_of
 from dtlearn.explain.growing.node import counts_table, leaf_blocks
 from dtlearn.explain.growing.story import RESULT_SHEET
+from dtlearn.explain.pruning.validation import validation_blocks
+from dtlearn.explain.pruning.verdicts import verdict_blocks
 from dtlearn.explain.settings import choice_text, which_tree
-from dtlearn.explain.validation import validation_blocks
-from dtlearn.explain.verdicts import verdict_blocks
 from dtlearn.explain.wording import best_rows, data_table, glossary_note, leaf_text, place_text, rules_table, tally_text
 from dtlearn.i18n import N_, _
 from dtlearn.notation.document import Block, Diagram, Row, Step, Story, Tabular, Text

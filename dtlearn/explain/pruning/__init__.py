@@ -1,0 +1,1 @@
+"""The working of pruning, around the formulas that each method brings."""
