@@ -99,7 +99,7 @@ class Model:
 
     def evaluate(self, method: str | None = None, test: Any = None, **plan: Any) -> dict[str, Any]:
         """`method` is holdout, kfold or loo. `plan` may set folds, test_share and beta."""
-        from dtlearn.explain.evaluation import evaluation_dict
+        from dtlearn.explain.evaluation.results import evaluation_dict
 
         with speaking(self.lang):
             return evaluation_dict(run_evaluation(self.lesson, method, test, plan))

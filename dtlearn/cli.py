@@ -177,7 +177,7 @@ def evaluate(
     from rich.console import Console
     from rich.progress import Progress
 
-    from dtlearn.explain.evaluation import evaluation_blocks, evaluation_dict, why_default
+    from dtlearn.explain.evaluation.results import evaluation_blocks, evaluation_dict, why_default
 
     if method and test:
         note(_("With a test file, --method is not used."))

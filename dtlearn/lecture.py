@@ -11,7 +11,7 @@ from dtlearn.data.catalogue import bundled_grid, catalogue, glossary
 from dtlearn.data.grid import from_rows
 from dtlearn.excerpts import bounded_growing, lesson_chapters
 from dtlearn.explain.chapters import Chain, Chapter, Excerpt, Slide, whole
-from dtlearn.explain.folds import Folds
+from dtlearn.explain.evaluation.story import Folds
 from dtlearn.explain.growing.story import Growing
 from dtlearn.explain.pruning.story import Pruning
 from dtlearn.explain.settings import ALGORITHMS

@@ -14,7 +14,7 @@ from dtlearn.data.catalogue import catalogue
 from dtlearn.engine.recipe import SETTINGS
 from dtlearn.explain import measures
 from dtlearn.explain.diagram import draw
-from dtlearn.explain.evaluation import evaluation_blocks
+from dtlearn.explain.evaluation.results import evaluation_blocks
 from dtlearn.explain.prediction import walk
 from dtlearn.explain.pruning.story import Pruning
 from dtlearn.explain.settings import WORDS

@@ -7,7 +7,7 @@ from sklearn.metrics import accuracy_score
 
 import dtlearn
 from dtlearn.engine.predict import mean_loss
-from dtlearn.explain.folds import Folds
+from dtlearn.explain.evaluation.story import Folds
 from dtlearn.explain.pruning.story import Pruning
 from dtlearn.explain.pruning.validation import rivals
 from dtlearn.i18n import LANGUAGES, speaking

@@ -8,7 +8,7 @@ import numpy as np
 from dtlearn.data.grid import Grid
 from dtlearn.excerpts import bounded_growing, pruning_steps
 from dtlearn.explain.diagram import draw, top
-from dtlearn.explain.evaluation import evaluation_blocks
+from dtlearn.explain.evaluation.results import evaluation_blocks
 from dtlearn.explain.settings import settings_blocks, which_tree
 from dtlearn.explain.wording import data_table, more_note, rules_table, shape_text, size_text
 from dtlearn.i18n import N_, InputError, _, not_a_choice, sentences

@@ -10,8 +10,8 @@ from dtlearn.engine.rules import branch_conditions
 from dtlearn.engine.search.candidates import Standing
 from dtlearn.engine.working import NodeWorking, Working
 from dtlearn.explain import equations as eq
+from dtlearn.explain.evaluation.metrics import accuracy_equation, class_equations
 from dtlearn.explain.growing.attribute import attribute_equations, labels_of
-from dtlearn.explain.scores import accuracy_equation, class_equations
 from dtlearn.explain.wording import data_table, with_attribute
 from dtlearn.i18n import _, sentences
 from dtlearn.learning import metrics

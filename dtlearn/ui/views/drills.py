@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from dtlearn.explain.evaluation import confusion_table
+from dtlearn.explain.evaluation.results import confusion_table
 from dtlearn.explain.settings import choice_text
 from dtlearn.explain.wording import place_text
 from dtlearn.i18n import InputError, _

@@ -7,9 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from dtlearn.explain import evaluation as explain
-from dtlearn.explain.folds import Folds
-from dtlearn.explain.scores import metric_blocks
+from dtlearn.explain.evaluation import results as explain
+from dtlearn.explain.evaluation.metrics import metric_blocks
+from dtlearn.explain.evaluation.story import Folds
 from dtlearn.explain.settings import which_tree
 from dtlearn.explain.wording import training_score_text
 from dtlearn.i18n import _, sentences

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from dtlearn.data.table import Table
-from dtlearn.explain.scores import metric_blocks
+from dtlearn.explain.evaluation.metrics import metric_blocks
 from dtlearn.explain.wording import best_rows, class_cells, data_table, score_phrase, score_text
 from dtlearn.i18n import N_, _, listed, sentences
 from dtlearn.learning import metrics

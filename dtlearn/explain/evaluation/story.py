@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from dtlearn.explain.diagram import draw
-from dtlearn.explain.evaluation import confusion_table, folds_table, headline
+from dtlearn.explain.evaluation.results import confusion_table, folds_table, headline
 from dtlearn.explain.wording import best_rows, class_cells, score_phrase, size_text
 from dtlearn.i18n import _, sentences
 from dtlearn.learning.evaluate import Evaluation

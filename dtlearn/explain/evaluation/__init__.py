@@ -1,0 +1,1 @@
+"""The working of an evaluation: its folds, its results and their metrics."""
