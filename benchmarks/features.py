@@ -16,8 +16,8 @@ from dtlearn.export.files import FORMATS, write_files
 from dtlearn.export.grading import folder_files, marks_table
 from dtlearn.export.homework import homework_files
 from dtlearn.export.web import lecture_file
-from dtlearn.lecture import OWN, USUAL, lecture
-from dtlearn.opening import open_data
+from dtlearn.lesson.lecture import OWN, USUAL, lecture
+from dtlearn.lesson.sources import open_data
 from dtlearn.practice.exercises import Request
 from dtlearn.practice.questions import attribute_questions
 

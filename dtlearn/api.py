@@ -16,8 +16,8 @@ from dtlearn.explain.records import tree_dict
 from dtlearn.explain.wording import rule_text
 from dtlearn.i18n import InputError, _, language, speaking
 from dtlearn.learning.evaluate import Evaluation, Plan
-from dtlearn.lesson import Lesson, split_options
-from dtlearn.opening import open_data, open_rows
+from dtlearn.lesson.lesson import Lesson, split_options
+from dtlearn.lesson.sources import open_data, open_rows
 from dtlearn.support.options import changed
 
 if TYPE_CHECKING:
@@ -117,8 +117,8 @@ class Model:
         return "\n".join(outline(self.tree))
 
     def _repr_html_(self) -> str:
-        from dtlearn.excerpts import bounded_growing, lesson_chapters
         from dtlearn.explain.chapters import Chain
+        from dtlearn.lesson.excerpts import bounded_growing, lesson_chapters
         from dtlearn.render.player import embedded
 
         with speaking(self.lang):

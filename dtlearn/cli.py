@@ -20,8 +20,8 @@ from dtlearn.explain.settings import which_tree
 from dtlearn.i18n import LANGUAGES, InputError, _, language, listed, speaking, system_language
 from dtlearn.learning.learn import needs_validation
 from dtlearn.learning.presets import PRESETS
-from dtlearn.lesson import Lesson
-from dtlearn.opening import open_rows
+from dtlearn.lesson.lesson import Lesson
+from dtlearn.lesson.sources import open_rows
 from dtlearn.pruning import PRUNERS
 from dtlearn.render.terminal import lines, printable
 

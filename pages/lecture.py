@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dtlearn.i18n import _
-from dtlearn.lecture import lecture
+from dtlearn.lesson.lecture import lecture
 from dtlearn.ui.documents import play, say
 from dtlearn.ui.memory import remember
 from dtlearn.ui.navigation import page

@@ -14,9 +14,10 @@ import pypandoc
 import pytest
 
 import dtlearn
-from dtlearn import InputError, saving
+from dtlearn import InputError
 from dtlearn.engine.partition import Choice
 from dtlearn.export.files import FORMATS
+from dtlearn.lesson import file_format
 from tests.helpers import DATA, MARKUP, markup_frame, need, random_frame, run
 
 NAMES = list(markup_frame().columns)
@@ -144,7 +145,7 @@ def test_a_lesson_comes_back_whole(tmp_path):
         unknown_markers=["v3"],
     )
     lesson = replace(model.lesson, choices={(): Choice("n0", group=("v0",))}, step=7)
-    (tmp_path / "a.json").write_bytes(saving.save(lesson))
+    (tmp_path / "a.json").write_bytes(file_format.save(lesson))
     again = dtlearn.fit(tmp_path / "a.json")
     assert (again.lesson.step, again.lesson.recipe, again.lesson.choices) == (7, lesson.recipe, lesson.choices)
     assert again.to_dict() == dtlearn.Model(lesson, "en").to_dict()
@@ -176,4 +177,4 @@ def test_a_version_1_lesson_opens():
 def test_a_newer_or_damaged_lesson(change, message):
     content = (DATA / "lesson-v1.json").read_bytes()
     with pytest.raises(InputError, match=message):
-        saving.load(json.dumps(json.loads(content) | change).encode() if change else content[:200]).fit  # noqa: B018
+        file_format.load(json.dumps(json.loads(content) | change).encode() if change else content[:200]).fit  # noqa: B018

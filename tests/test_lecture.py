@@ -12,7 +12,7 @@ from dtlearn.explain.pruning.story import Pruning
 from dtlearn.explain.pruning.validation import rivals
 from dtlearn.i18n import LANGUAGES, speaking
 from dtlearn.learning.evaluate import Plan
-from dtlearn.lecture import OWN, TOPICS, lecture
+from dtlearn.lesson.lecture import OWN, TOPICS, lecture
 from dtlearn.notation.document import Equation, Text
 from dtlearn.render.player import window
 from tests.helpers import random_frame

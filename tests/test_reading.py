@@ -16,7 +16,7 @@ from dtlearn import InputError
 from dtlearn.data import limits
 from dtlearn.data.grid import Reading
 from dtlearn.i18n import speaking
-from dtlearn.opening import open_content
+from dtlearn.lesson.sources import open_content
 from tests.helpers import DATA, bundled_path, frame, run
 
 ENGLISH = bundled_path("weather_missing").read_text(encoding="utf-8")

@@ -11,9 +11,9 @@ from dtlearn.export import pandoc, programs, slides, sql, web
 from dtlearn.export.report import PARTS, Contents
 from dtlearn.export.spreadsheet import candidate_rows, csv_bytes
 from dtlearn.i18n import N_, InputError, _, listed
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.file_format import save
+from dtlearn.lesson.lesson import Lesson
 from dtlearn.render.picture import to_dot, to_picture
-from dtlearn.saving import save
 
 MOST_DRAWN = 400
 FORMATS = {

@@ -10,11 +10,11 @@ from dtlearn.export.report import Contents, report
 from dtlearn.export.spreadsheet import csv_bytes, xlsx_bytes
 from dtlearn.export.web import page
 from dtlearn.i18n import _
-from dtlearn.lesson import Data, Lesson
+from dtlearn.lesson.file_format import save
+from dtlearn.lesson.lesson import Data, Lesson
 from dtlearn.notation.document import Block, Text
 from dtlearn.practice import sheets
 from dtlearn.practice.exercises import Request, exercises
-from dtlearn.saving import save
 
 
 def homework_files(request: Request) -> dict[str, bytes]:

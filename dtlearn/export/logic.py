@@ -7,7 +7,7 @@ import numpy as np
 from dtlearn.data.grid import Cells
 from dtlearn.engine.predict import prepared, treatment
 from dtlearn.engine.rules import branch_conditions
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
 
 Comparison = tuple[str, str | float]  # an operator and a value of the column as it was read
 Test = list[list[Comparison]]  # any of these, each of which needs all of its comparisons

@@ -11,7 +11,7 @@ import pypandoc
 
 from dtlearn.export.report import Contents, report, title
 from dtlearn.i18n import language
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
 from dtlearn.notation.document import (
     Block,
     Heading,

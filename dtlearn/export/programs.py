@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from dtlearn.export.logic import Logic
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
 
 FUNCTION_DEPTH, FUNCTION_NODES = 12, 150  # compilers limit nesting and the size of a method
 

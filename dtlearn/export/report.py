@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from dtlearn.data.grid import Grid
-from dtlearn.excerpts import bounded_growing, pruning_steps
 from dtlearn.explain.diagram import draw, top
 from dtlearn.explain.evaluation.results import evaluation_blocks
 from dtlearn.explain.settings import settings_blocks, which_tree
 from dtlearn.explain.wording import data_table, more_note, rules_table, shape_text, size_text
 from dtlearn.i18n import N_, InputError, _, not_a_choice, sentences
 from dtlearn.learning.evaluate import Plan
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.excerpts import bounded_growing, pruning_steps
+from dtlearn.lesson.lesson import Lesson
 from dtlearn.notation.document import Block, Heading, Story, Text
 
 PARTS = {

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pypandoc
 
-from dtlearn.excerpts import bounded_growing, pruning_steps
 from dtlearn.export.pandoc import convert, language_option, restyled
 from dtlearn.export.report import Contents, closing, opening
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.excerpts import bounded_growing, pruning_steps
+from dtlearn.lesson.lesson import Lesson
 from dtlearn.notation.document import (
     Block,
     Curve,

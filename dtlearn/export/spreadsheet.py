@@ -13,7 +13,7 @@ from dtlearn.engine.tree import Tree
 from dtlearn.explain.records import tree_dict
 from dtlearn.explain.wording import premise_text
 from dtlearn.i18n import _
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
 
 _FORMULA = re.compile(r"\s*(?:[=@]|[-+](?!(?:[\d.]+(?:[eE][-+]?\d+)?)?$))")
 

@@ -1,7 +1,7 @@
 """The tree as a query."""
 
 from dtlearn.export.logic import Logic
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
 
 
 def query(lesson: Lesson) -> bytes:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from html import escape
 
-from dtlearn.excerpts import bounded_growing, lesson_chapters
 from dtlearn.explain.chapters import Chain
 from dtlearn.export.report import Contents, report, title
 from dtlearn.i18n import _, language
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.excerpts import bounded_growing, lesson_chapters
+from dtlearn.lesson.lesson import Lesson
 from dtlearn.notation.document import Block, Story
 from dtlearn.render.html import asset, to_html
 from dtlearn.render.player import embedded

@@ -10,8 +10,8 @@ from dtlearn.data.grid import Reading
 from dtlearn.i18n import InputError, _
 from dtlearn.learning.evaluate import Plan
 from dtlearn.learning.presets import PORTABLE
-from dtlearn.lesson import Data, Lesson
-from dtlearn.opening import open_content
+from dtlearn.lesson.lesson import Data, Lesson
+from dtlearn.lesson.sources import open_content
 from dtlearn.ui.memory import shared
 from dtlearn.ui.state import OWN_MARK, session
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from cachetools import LRUCache
 
 from dtlearn.i18n import language
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
 from dtlearn.notation.document import Story
 from dtlearn.notation.figures import decimals
 

@@ -9,7 +9,7 @@ import streamlit as st
 
 from dtlearn.data.catalogue import HOME
 from dtlearn.i18n import N_, InputError, _, language
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
 from dtlearn.ui.changes import reset, use_algorithm
 from dtlearn.ui.documents import dress, say, write_address
 from dtlearn.ui.links import from_link, linked_step

@@ -10,7 +10,7 @@ import streamlit as st
 from dtlearn.data.grid import Grid, Reading
 from dtlearn.i18n import InputError, language
 from dtlearn.learning.evaluate import Plan
-from dtlearn.lesson import Data, Lesson
+from dtlearn.lesson.lesson import Data, Lesson
 from dtlearn.notation.figures import decimals
 
 OWN_MARK = "✎ "

@@ -6,7 +6,7 @@ import streamlit as st
 
 from dtlearn.i18n import _
 from dtlearn.learning.evaluate import Evaluation, Plan
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
 from dtlearn.pruning.pruner import Fit
 from dtlearn.ui.memory import remember
 from dtlearn.ui.state import session

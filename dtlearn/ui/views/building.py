@@ -15,7 +15,7 @@ from dtlearn.explain.diagram import draw
 from dtlearn.explain.growing.node import counts_table
 from dtlearn.explain.wording import data_table, place_text, score_text, size_text
 from dtlearn.i18n import _, sentences
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
 from dtlearn.notation.document import Heading, Text
 from dtlearn.ui.changes import adopt
 from dtlearn.ui.documents import say, show

@@ -13,7 +13,7 @@ from dtlearn.engine.working import Inspector
 from dtlearn.explain.diagram import around, draw
 from dtlearn.explain.wording import data_table, place_text
 from dtlearn.i18n import _
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
 from dtlearn.notation.document import Block, Diagram, Heading, Row, Tabular, Text
 from dtlearn.practice.questions import attribute_questions, choice_question, impurity_question
 from dtlearn.ui.documents import show

@@ -13,7 +13,7 @@ from dtlearn.explain.settings import ALGORITHMS, algorithm_name
 from dtlearn.explain.wording import score_phrase, size_text
 from dtlearn.i18n import _, sentences
 from dtlearn.learning.evaluate import Plan
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
 from dtlearn.notation.document import Text
 from dtlearn.ui.documents import show
 from dtlearn.ui.memory import remember, shared

@@ -13,7 +13,7 @@ from dtlearn.explain.growing.node import preparation_blocks
 from dtlearn.explain.settings import which_tree
 from dtlearn.explain.wording import glossary_note, shape_text
 from dtlearn.i18n import InputError, _, sentences
-from dtlearn.lesson import Data, Lesson
+from dtlearn.lesson.lesson import Data, Lesson
 from dtlearn.notation.document import Text
 from dtlearn.ui import charts
 from dtlearn.ui.documents import say, show

@@ -10,7 +10,7 @@ from dtlearn.explain.settings import choice_text
 from dtlearn.explain.wording import place_text
 from dtlearn.i18n import InputError, _
 from dtlearn.learning.evaluate import Plan
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
 from dtlearn.practice.questions import metric_questions, verdict_givens, verdict_questions
 from dtlearn.pruning import pruners_for
 from dtlearn.ui.documents import say, show

@@ -14,9 +14,9 @@ from dtlearn.explain.settings import which_tree
 from dtlearn.explain.wording import training_score_text
 from dtlearn.i18n import _, sentences
 from dtlearn.learning.evaluate import Evaluation, Plan, default_method
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
+from dtlearn.lesson.sources import uploaded_labelled_rows
 from dtlearn.notation.document import Heading, Text
-from dtlearn.opening import uploaded_labelled_rows
 from dtlearn.render.player import WINDOW
 from dtlearn.support.options import changed
 from dtlearn.ui import charts

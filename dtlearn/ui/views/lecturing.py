@@ -4,8 +4,8 @@ import streamlit as st
 
 from dtlearn.export.web import lecture_file
 from dtlearn.i18n import _, speaking
-from dtlearn.lecture import OWN, TOPICS, USUAL
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lecture import OWN, TOPICS, USUAL
+from dtlearn.lesson.lesson import Lesson
 from dtlearn.notation.document import Story
 from dtlearn.notation.figures import rounding
 from dtlearn.ui.state import session

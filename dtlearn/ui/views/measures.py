@@ -7,7 +7,7 @@ from dtlearn import criteria
 from dtlearn.data.catalogue import catalogue
 from dtlearn.explain.measures import counts_blocks, row_number_blocks, split_blocks
 from dtlearn.i18n import _, language
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
 from dtlearn.ui import charts
 from dtlearn.ui.changes import bundled_lesson
 from dtlearn.ui.documents import say, show

@@ -12,9 +12,9 @@ from dtlearn.explain.prediction import walk
 from dtlearn.explain.wording import glossary_note, rules_table
 from dtlearn.export.spreadsheet import csv_bytes, with_predictions
 from dtlearn.i18n import _, listed
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
+from dtlearn.lesson.sources import uploaded_rows
 from dtlearn.notation.document import Text
-from dtlearn.opening import uploaded_rows
 from dtlearn.ui.documents import say, show
 from dtlearn.ui.state import session
 from dtlearn.ui.widgets import kept, named, uploader

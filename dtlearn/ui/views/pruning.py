@@ -13,7 +13,7 @@ from dtlearn.explain.settings import which_tree
 from dtlearn.explain.wording import size_text
 from dtlearn.i18n import _
 from dtlearn.learning import experiments
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
 from dtlearn.notation.document import Heading, Text
 from dtlearn.ui import charts
 from dtlearn.ui.changes import adopt

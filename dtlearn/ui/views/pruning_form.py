@@ -12,8 +12,8 @@ import streamlit as st
 from dtlearn.explain.settings import choice_text
 from dtlearn.i18n import _
 from dtlearn.learning.learn import needs_validation
-from dtlearn.lesson import Lesson
-from dtlearn.opening import uploaded_labelled_rows
+from dtlearn.lesson.lesson import Lesson
+from dtlearn.lesson.sources import uploaded_labelled_rows
 from dtlearn.pruning import PRUNERS, pruners_for
 from dtlearn.ui.changes import adjust, adopt
 from dtlearn.ui.links import link_settings, settings_text

@@ -10,7 +10,7 @@ import streamlit as st
 
 from dtlearn.data.grid import Grid, Reading, from_rows
 from dtlearn.i18n import InputError, _
-from dtlearn.lesson import Data
+from dtlearn.lesson.lesson import Data
 from dtlearn.ui.changes import adopt_data, new_title, open_upload
 from dtlearn.ui.state import later, session
 from dtlearn.ui.views.table_forms import comma_separated

@@ -13,7 +13,7 @@ from dtlearn.data.grid import Reading
 from dtlearn.data.reading.files import ENCODINGS, SEPARATORS, WORKBOOK_SIGNATURES
 from dtlearn.data.table import Table
 from dtlearn.i18n import _
-from dtlearn.lesson import Data, Lesson
+from dtlearn.lesson.lesson import Data, Lesson
 from dtlearn.practice.arithmetic import parse
 from dtlearn.ui import charts
 from dtlearn.ui.changes import adjust, adopt_data, open_upload

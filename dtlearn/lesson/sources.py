@@ -11,8 +11,8 @@ from dtlearn.data.catalogue import catalogue
 from dtlearn.data.grid import Grid, Reading, from_frame
 from dtlearn.data.reading.files import read_grid, read_path
 from dtlearn.i18n import InputError, _, listed
-from dtlearn.lesson import Data, Lesson
-from dtlearn.saving import load
+from dtlearn.lesson.file_format import load
+from dtlearn.lesson.lesson import Data, Lesson
 
 
 def open_data(data: Any, reading: Reading | None = None, expected: Sequence[str] = ()) -> Lesson:

@@ -12,7 +12,7 @@ from dtlearn.engine.partition import Choice
 from dtlearn.i18n import InputError, _
 from dtlearn.learning.compare import differing_settings
 from dtlearn.learning.presets import PRESETS
-from dtlearn.lesson import Data, Lesson
+from dtlearn.lesson.lesson import Data, Lesson
 from dtlearn.support.options import changed
 
 FORMAT, VERSION = "dtlearn lesson", 1

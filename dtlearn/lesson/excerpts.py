@@ -6,7 +6,7 @@ from dtlearn.explain.chapters import Chapter, Excerpt, whole
 from dtlearn.explain.growing.story import Growing
 from dtlearn.explain.pruning.story import Pruning
 from dtlearn.i18n import N_, InputError, _
-from dtlearn.lesson import Lesson
+from dtlearn.lesson.lesson import Lesson
 
 USUAL_STEPS, MOST_STEPS = 150, 3000
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from dtlearn.data.catalogue import bundled_grid, catalogue, glossary
 from dtlearn.data.grid import from_rows
-from dtlearn.excerpts import bounded_growing, lesson_chapters
 from dtlearn.explain.chapters import Chain, Chapter, Excerpt, Slide, whole
 from dtlearn.explain.evaluation.story import Folds
 from dtlearn.explain.growing.story import Growing
@@ -20,7 +19,8 @@ from dtlearn.i18n import N_, _, language
 from dtlearn.learning.evaluate import Plan
 from dtlearn.learning.experiments import with_row_numbers
 from dtlearn.learning.learn import learn
-from dtlearn.lesson import Data, Lesson
+from dtlearn.lesson.excerpts import bounded_growing, lesson_chapters
+from dtlearn.lesson.lesson import Data, Lesson
 from dtlearn.notation.document import Step, Text
 
 OWN = "own"  # the topic that is whatever table and settings the other pages have
