@@ -13,12 +13,12 @@ from benchmarks.timing import Work, header, race, row
 from dtlearn.engine.working import Inspector
 from dtlearn.explain.comparison import why_different
 from dtlearn.export.files import FORMATS, write_files
-from dtlearn.export.grading import folder_files, marks_table
-from dtlearn.export.homework import homework_files
 from dtlearn.export.web import lecture_file
+from dtlearn.homework.exercises import Request
+from dtlearn.homework.grading import folder_files, marks_table
+from dtlearn.homework.handouts import homework_files
 from dtlearn.lesson.lecture import OWN, USUAL, lecture
 from dtlearn.lesson.sources import open_data
-from dtlearn.practice.exercises import Request
 from dtlearn.practice.questions import attribute_questions
 
 Feature = tuple[str, Work, list[object] | None]  # a title, the Python call, and the command's arguments

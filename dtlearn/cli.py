@@ -232,8 +232,8 @@ def exercise(
     lang: Lang = None,
 ) -> None:
     from dtlearn.export.files import write_files
-    from dtlearn.export.homework import homework_files
-    from dtlearn.practice.exercises import Request
+    from dtlearn.homework.exercises import Request
+    from dtlearn.homework.handouts import homework_files
     from dtlearn.support.options import changed
 
     with speaking(lang):
@@ -271,8 +271,8 @@ def grade(
     lang: Lang = None,
 ) -> None:
     from dtlearn.export.files import write_files
-    from dtlearn.export.grading import folder_files, marks_table
     from dtlearn.export.spreadsheet import csv_bytes
+    from dtlearn.homework.grading import folder_files, marks_table
 
     with speaking(lang):
         table, problems = marks_table(folder_files(sheets), folder_files(keys))

@@ -7,11 +7,11 @@ import openpyxl
 import pytest
 
 import dtlearn
-from dtlearn.export.grading import marks_table
-from dtlearn.export.homework import homework_files
 from dtlearn.export.spreadsheet import csv_bytes
+from dtlearn.homework.exercises import Request, exercises
+from dtlearn.homework.grading import marks_table
+from dtlearn.homework.handouts import homework_files
 from dtlearn.i18n import speaking
-from dtlearn.practice.exercises import Request, exercises
 from tests.helpers import frame, rule_set, run
 
 

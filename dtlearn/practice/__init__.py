@@ -1,1 +1,1 @@
-"""Questions, likely slips, exercises and marking."""
+"""Questions on a tree's working, and the likely slips in answering them."""

@@ -6,12 +6,12 @@ import streamlit as st
 
 from dtlearn.explain.settings import algorithm_name
 from dtlearn.export.files import zipped
-from dtlearn.export.grading import marks_table
-from dtlearn.export.homework import homework_files
 from dtlearn.export.spreadsheet import csv_bytes
+from dtlearn.homework.exercises import Request
+from dtlearn.homework.grading import marks_table
+from dtlearn.homework.handouts import homework_files
 from dtlearn.i18n import _
 from dtlearn.notation.document import Row, Tabular, Text
-from dtlearn.practice.exercises import Request
 from dtlearn.support.options import changed
 from dtlearn.ui.documents import say, show
 from dtlearn.ui.state import session

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from dtlearn.data.reading.files import WORKBOOK_SIGNATURES, decode, read_workbook, split_rows
+from dtlearn.homework import sheets
 from dtlearn.i18n import InputError, _, listed, sentences
 from dtlearn.lesson.file_format import load
-from dtlearn.practice import sheets
 
 MOST_FILES, MOST_SHEET_BYTES = 5000, 2**21
 Named = tuple[str, bytes]

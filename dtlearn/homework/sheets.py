@@ -10,12 +10,12 @@ from dtlearn.engine.rules import conditions
 from dtlearn.engine.tree import Tree
 from dtlearn.engine.working import Inspector, NodeWorking
 from dtlearn.explain.wording import condition_text, place_text
+from dtlearn.homework.node_names import exact_node, likely_node, mentioned, misspelt, steps_of
 from dtlearn.i18n import InputError, _
 from dtlearn.learning.learn import prune
 from dtlearn.notation.figures import figure
 from dtlearn.practice.arithmetic import parse
 from dtlearn.practice.marking import Question, mark
-from dtlearn.practice.places import exact_node, likely_node, mentioned, misspelt, steps_of
 from dtlearn.practice.questions import attribute_questions, choice_question, impurity_question
 from dtlearn.pruning.pruner import Fit
 

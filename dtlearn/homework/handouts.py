@@ -9,12 +9,12 @@ from dtlearn.explain.wording import data_table
 from dtlearn.export.report import Contents, report
 from dtlearn.export.spreadsheet import csv_bytes, xlsx_bytes
 from dtlearn.export.web import page
+from dtlearn.homework import sheets
+from dtlearn.homework.exercises import Request, exercises
 from dtlearn.i18n import _
 from dtlearn.lesson.file_format import save
 from dtlearn.lesson.lesson import Data, Lesson
 from dtlearn.notation.document import Block, Text
-from dtlearn.practice import sheets
-from dtlearn.practice.exercises import Request, exercises
 
 
 def homework_files(request: Request) -> dict[str, bytes]:
