@@ -13,7 +13,7 @@ from dtlearn.export.spreadsheet import candidate_rows, csv_bytes
 from dtlearn.i18n import N_, InputError, _, listed
 from dtlearn.lesson.file_format import save
 from dtlearn.lesson.lesson import Lesson
-from dtlearn.render.picture import to_dot, to_picture
+from dtlearn.render.file_tree import to_dot, to_picture
 
 MOST_DRAWN = 400
 FORMATS = {

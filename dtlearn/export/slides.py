@@ -27,9 +27,9 @@ from dtlearn.notation.document import (
     Text,
     text_of,
 )
+from dtlearn.render.file_tree import to_dot
+from dtlearn.render.layout import text_width
 from dtlearn.render.paper import Paper
-from dtlearn.render.picture import to_dot
-from dtlearn.render.svg import text_width
 
 MOST_LINES, LINE_LETTERS, MOST_ROWS = 17, 72, 8
 # Left, top, width and height of the picture's and the text's places, in the template's units.

@@ -22,7 +22,7 @@ from dtlearn.notation.document import (
 )
 from dtlearn.render.palette import colour
 from dtlearn.render.plots import curve_svg, dealing_svg
-from dtlearn.render.svg import diagram_svg
+from dtlearn.render.screen_tree import diagram_svg
 
 STATIC = Path(__file__).parent / "static"
 RELATION = '<mo lspace="0.28em" rspace="0.28em">{}</mo>'

@@ -20,9 +20,9 @@ from dtlearn.notation.document import (
     Text,
     text_of,
 )
+from dtlearn.render.file_tree import MissingFont, to_dot, to_picture
 from dtlearn.render.html import Html
-from dtlearn.render.picture import MissingFont, to_dot, to_picture
-from dtlearn.render.svg import text_width
+from dtlearn.render.layout import text_width
 
 PAGE_INCHES, PAGE_LETTERS, LINE_LETTERS = 6.0, 70, 64
 

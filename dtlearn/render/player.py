@@ -8,7 +8,7 @@ from typing import Any
 from dtlearn.i18n import _, language
 from dtlearn.notation.document import Story
 from dtlearn.render.html import asset, font_face, legend, to_html
-from dtlearn.render.svg import diagram_svg
+from dtlearn.render.screen_tree import diagram_svg
 
 WINDOW = 32  # steps sent to the browser at a time
 

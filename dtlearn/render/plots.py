@@ -4,7 +4,7 @@ from html import escape
 
 from dtlearn.notation.document import Curve, Dealing
 from dtlearn.notation.figures import figure
-from dtlearn.render.svg import (
+from dtlearn.render.layout import (
     clipped,
 )
 

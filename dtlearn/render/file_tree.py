@@ -1,4 +1,4 @@
-"""Diagrams as Graphviz files and pictures."""
+"""A tree for a file: DOT, and the SVG, PNG or PDF that Graphviz draws from it."""
 
 from functools import lru_cache
 from html import escape
@@ -7,8 +7,8 @@ import graphviz
 
 from dtlearn.i18n import InputError, _
 from dtlearn.notation.document import Box, Diagram
+from dtlearn.render.layout import run_graphviz, text_width
 from dtlearn.render.palette import colour
-from dtlearn.render.svg import run_graphviz, text_width
 from dtlearn.render.terminal import printable
 
 FONT = "sans-serif"

@@ -1,35 +1,15 @@
-"""Diagrams as SVG for the browser. Graphviz places the boxes; we draw them, so that CSS can reveal them."""
+"""A tree for the browser, as SVG. Graphviz places the boxes; we draw them, so that CSS can reveal them."""
 
 from functools import lru_cache
 from html import escape
-from threading import Lock
-from unicodedata import east_asian_width
 
 import graphviz
 
 from dtlearn.notation.document import Box, Diagram
+from dtlearn.render.layout import LONGEST, clipped, run_graphviz, text_width
 from dtlearn.render.palette import colour
 
-BOX_HEIGHT, LABEL_HEIGHT, MARGIN, LONGEST = 54, 20, 12, 22
-GRAPHVIZ = Lock()  # it keeps global state
-
-
-def text_width(text: str, size: float) -> float:
-    """Estimated, as the server need not have the reader's fonts."""
-    return size * sum(
-        1 if east_asian_width(char) in "WF" else 0.74 if char in "mw@%" or char.isupper() else 0.54 for char in text
-    )
-
-
-def clipped(text: str) -> str:
-    return text if len(text) <= LONGEST else text[: LONGEST - 1] + "…"
-
-
-def run_graphviz(source: str, kind: str, arguments: str = "") -> bytes:
-    import pygraphviz
-
-    with GRAPHVIZ:
-        return bytes(pygraphviz.AGraph(string=source).draw(format=kind, prog="dot", args=arguments))
+BOX_HEIGHT, LABEL_HEIGHT, MARGIN = 54, 20, 12
 
 
 @lru_cache(maxsize=256)
