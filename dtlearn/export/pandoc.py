@@ -16,7 +16,7 @@ from dtlearn.notation.document import (
     Block,
     Heading,
 )
-from dtlearn.render.paper import Paper
+from dtlearn.render.printed import PrintedHtml
 from dtlearn.render.terminal import printable
 
 # The signs that our own text uses and TeX's default fonts lack.
@@ -77,7 +77,7 @@ def word(lesson: Lesson, contents: Contents) -> bytes:
         xml = xml.replace('w:val="24"', 'w:val="21"')  # 10.5 pt
         return xml.replace("<w:tblCellMar>", f"<w:tblBorders>{rules}</w:tblBorders><w:tblCellMar>")
 
-    return restyled(convert(lesson, Paper().render(report(lesson, contents)), "docx", language_option()), ruled)
+    return restyled(convert(lesson, PrintedHtml().render(report(lesson, contents)), "docx", language_option()), ruled)
 
 
 def _folder(stem: str) -> str:
@@ -85,8 +85,8 @@ def _folder(stem: str) -> str:
 
 
 def markdown(lesson: Lesson, contents: Contents, stem: str) -> dict[str, bytes]:
-    paper = Paper(_folder(stem))
-    body = paper.render([Heading(title(lesson))]) + paper.render(_lowered(report(lesson, contents)))
+    writer = PrintedHtml(_folder(stem))
+    body = writer.render([Heading(title(lesson))]) + writer.render(_lowered(report(lesson, contents)))
     text = convert(
         lesson,
         re.sub(' width="[^"]*in"', "", body),
@@ -94,7 +94,7 @@ def markdown(lesson: Lesson, contents: Contents, stem: str) -> dict[str, bytes]:
         "--wrap=none",
         "--standalone=false",
     )
-    return {f"{stem}.md": text, **paper.pictures}
+    return {f"{stem}.md": text, **writer.pictures}
 
 
 def _lowered(blocks: Iterable[Block]) -> Iterable[Block]:
@@ -102,8 +102,8 @@ def _lowered(blocks: Iterable[Block]) -> Iterable[Block]:
 
 
 def latex(lesson: Lesson, contents: Contents, stem: str) -> dict[str, bytes]:
-    paper = Paper(_folder(stem))
-    body = paper.render(report(lesson, contents))
+    writer = PrintedHtml(_folder(stem))
+    body = writer.render(report(lesson, contents))
     chinese = re.search("[\u3400-\u9fff]", body + title(lesson))
     signs = r"\let\frac\dfrac\lineskip=4pt\usepackage{newunicodechar}" + "".join(
         rf"\newunicodechar{{{sign}}}{{\ensuremath{{{tex}}}}}" for sign, tex in TEX_SIGNS.items()
@@ -117,4 +117,4 @@ def latex(lesson: Lesson, contents: Contents, stem: str) -> dict[str, bytes]:
         "--variable=block-headings",
         f"--variable=header-includes:{signs}",
     )
-    return {f"{stem}.tex": b"% !TeX program = xelatex\n" + text, **paper.pictures}
+    return {f"{stem}.tex": b"% !TeX program = xelatex\n" + text, **writer.pictures}

@@ -29,14 +29,14 @@ from dtlearn.notation.document import (
 )
 from dtlearn.render.file_tree import to_dot
 from dtlearn.render.layout import text_width
-from dtlearn.render.paper import Paper
+from dtlearn.render.printed import PrintedHtml
 
 MOST_LINES, LINE_LETTERS, MOST_ROWS = 17, 72, 8
 # Left, top, width and height of the picture's and the text's places, in the template's units.
 PICTURE, WORKING = (250_000, 950_000, 3_200_000, 3_950_000), (3_550_000, 950_000, 5_400_000, 3_950_000)
 
 
-class Slide(Paper):
+class Slide(PrintedHtml):
     """Formulas are plain text here, which every slide viewer can show and wrap."""
 
     def equation(self, block: Equation) -> str:

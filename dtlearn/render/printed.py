@@ -30,7 +30,7 @@ PAGE_INCHES, PAGE_LETTERS, LINE_LETTERS = 6.0, 70, 64
 LETTERS = str.maketrans("∑∏", "ΣΠ")
 
 
-class Paper(Html):
+class PrintedHtml(Html):
     """Pictures are inside the file, or with `folder` beside it."""
 
     inches = 12.0  # a picture's longer side at the most, before it is scaled to the page
@@ -54,7 +54,7 @@ class Paper(Html):
         return super().heading(Heading(block.text, block.level - 1))
 
     def equation(self, block: Equation) -> str:
-        """Paper can't reflow a formula, so a long one is broken into lines here."""
+        """PrintedHtml can't reflow a formula, so a long one is broken into lines here."""
         lines, room = [block.name.mathml()], LINE_LETTERS - len(block.name.text())
         sides = [formula.terms() for formula in (block.general, block.filled) if formula is not None]
         for side in [*sides, [f"<mn>{escape(block.shown)}</mn>"]]:
