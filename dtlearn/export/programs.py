@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from dtlearn.export.logic import Logic
+from dtlearn.export.decisions import Decisions
 from dtlearn.lesson.lesson import Lesson
 
 FUNCTION_DEPTH, FUNCTION_NODES = 12, 150  # compilers limit nesting and the size of a method
@@ -153,8 +153,8 @@ class DecisionTree {{
 
 
 def program(lesson: Lesson, language: Language) -> bytes:
-    logic, functions, todo = Logic(lesson), [], [lesson.fit.tree.root]
-    tree, kind = logic.tree, language.kinds[logic.regression]
+    decisions, functions, todo = Decisions(lesson), [], [lesson.fit.tree.root]
+    tree, kind = decisions.tree, language.kinds[decisions.regression]
 
     def literal(value: str | float) -> str:
         return language.text(value) if isinstance(value, str) else repr(value)
@@ -168,14 +168,14 @@ def program(lesson: Lesson, language: Language) -> bytes:
 
     def statements(node: int, depth: int, budget: list[int]) -> list[str]:
         if tree.is_leaf(node):
-            return [language.give.format(literal(logic.answer(node)))]
+            return [language.give.format(literal(decisions.answer(node)))]
         if depth > FUNCTION_DEPTH or budget[0] <= 0:
             todo.append(node)
             return [language.give.format(f"node{node}(row)")]
         budget[0] -= tree.widths[node]
-        column, branches, unknown = logic.branching(node)
-        name = language.text(logic.names[column])
-        cell, own = language.cell(column, name), language.give.format(literal(logic.answer(node)))
+        column, branches, unknown = decisions.branching(node)
+        name = language.text(decisions.names[column])
+        cell, own = language.cell(column, name), language.give.format(literal(decisions.answer(node)))
         follows = unknown is not None and unknown != node
         lines = guarded(
             f"unknown({cell})",
@@ -209,10 +209,10 @@ def program(lesson: Lesson, language: Language) -> bytes:
             body = [head, *("    " + line for line in statements(node, 0, [FUNCTION_NODES])), language.end]
             functions.append("".join("    " * (language is JAVA) + line + "\n" for line in body))
     return language.frame.format(
-        columns=", ".join(map(language.text, logic.names)),
+        columns=", ".join(map(language.text, decisions.names)),
         functions="\n".join(functions[::-1]),
         kind=kind,
-        refused="NAN" if logic.regression else "NULL",
-        is_refused="isnan(answer)" if logic.regression else "!answer",
-        format="%.17g" if logic.regression else "%s",
+        refused="NAN" if decisions.regression else "NULL",
+        is_refused="isnan(answer)" if decisions.regression else "!answer",
+        format="%.17g" if decisions.regression else "%s",
     ).encode()

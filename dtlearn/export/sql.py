@@ -1,13 +1,13 @@
 """The tree as a query."""
 
-from dtlearn.export.logic import Logic
+from dtlearn.export.decisions import Decisions
 from dtlearn.lesson.lesson import Lesson
 
 
 def query(lesson: Lesson) -> bytes:
     """One flat CASE, as databases limit nesting. A node's own cases come after those of its branches."""
-    logic, cases = Logic(lesson), []
-    tree = logic.tree
+    decisions, cases = Decisions(lesson), []
+    tree = decisions.tree
 
     def literal(value: str | float) -> str:
         return "'" + value.replace("'", "''") + "'" if isinstance(value, str) else repr(value)
@@ -20,11 +20,11 @@ def query(lesson: Lesson) -> bytes:
     stack: list[tuple[int | None, dict[object, str]]] = [(tree.root, {})]
     while stack:
         node, path = stack.pop()
-        cases.append(case(path, "NULL" if node is None else literal(logic.answer(max(node, ~node)))))
+        cases.append(case(path, "NULL" if node is None else literal(decisions.answer(max(node, ~node)))))
         if node is None or node < 0 or tree.is_leaf(node):
             continue
-        column, branches, unknown = logic.branching(node)
-        cell = '"' + logic.names[column].replace('"', '""') + '"'
+        column, branches, unknown = decisions.branching(node)
+        cell = '"' + decisions.names[column].replace('"', '""') + '"'
         blank = f"({cell} IS NULL OR {cell} IN ('', '?'))"
         if tree.source.attributes[column].numeric:  # an imported CSV may well hold its numbers as text
             blank = f"({cell} IS NULL OR CAST({cell} AS CHAR(9)) IN ('', '?', 'NA', 'N/A', 'NaN', '-'))"

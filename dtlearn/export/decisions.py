@@ -19,7 +19,7 @@ class Branching(NamedTuple):
     unknown: int | None  # the child for an unknown value, the node itself to answer there, or None to refuse
 
 
-class Logic:
+class Decisions:
     """The tree's decisions in terms of the table's own cells, with bins, codes and fillings folded in."""
 
     def __init__(self, lesson: Lesson) -> None:
