@@ -33,7 +33,7 @@ def decrease(impurity: Measure, table: np.ndarray, after: np.ndarray | None = No
 
 
 class Terms(NamedTuple):
-    """An impurity times its rows, as `mass(sum of each class's term, rows)`. See engine/by_terms.py."""
+    """An impurity times its rows, as `mass(sum of each class's term, rows)`. See engine/search/incremental.py."""
 
     term: Measure
     mass: Callable[[np.ndarray, np.ndarray], np.ndarray]

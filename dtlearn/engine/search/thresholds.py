@@ -7,7 +7,7 @@ import numpy as np
 from dtlearn import criteria
 from dtlearn.criteria import Criterion
 from dtlearn.engine.recipe import Recipe
-from dtlearn.engine.search import by_terms
+from dtlearn.engine.search import incremental
 from dtlearn.engine.search.frontier import Columns, Frontier
 from dtlearn.engine.search.outcomes import Classes, Outcomes
 from dtlearn.engine.search.segments import first_best
@@ -70,12 +70,12 @@ def scan(
     last_known = last if known_ends is ends else marks.searchsorted(known_ends)
     first = np.concatenate([[0], last[:-1] + 1])
     spans = last + 1 - first
-    if shortcut and known_ends is ends and by_terms.applies(outcomes, criterion):
+    if shortcut and known_ends is ends and incremental.applies(outcomes, criterion):
         assert isinstance(outcomes, Classes)
-        merit = by_terms.merit(frontier, labels, marks, spans, criterion)
+        merit = incremental.merit(frontier, labels, marks, spans, criterion)
         merit[last] = -np.inf
         best = first_best(merit, spans, recipe.tolerance)
-        tables = by_terms.tables(frontier, labels, marks[best])
+        tables = incremental.tables(frontier, labels, marks[best])
         return Scan(tables, tables, merit, marks, best, count, frontier, places)
 
     # One running total goes through all segments; a cut's two sides are differences of it.
