@@ -14,9 +14,9 @@ from dtlearn.engine.prepare import prepare
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search.candidates import Candidates, Sides, examine
 from dtlearn.engine.search.frontier import Columns, Frontier
-from dtlearn.engine.search.outcomes import Summary, summarise
 from dtlearn.engine.search.segments import owners_of
 from dtlearn.engine.search.surrogates import find_surrogates
+from dtlearn.engine.search.targets import Summary, summarise
 from dtlearn.engine.search.thresholds import place_thresholds
 from dtlearn.engine.selection import Reason, select, stopping_checks
 from dtlearn.engine.splits import Sent, Splits, Surrogates, send
@@ -74,7 +74,7 @@ class Grower:
             while pending:
                 if (frontier := pending.pop()) is None:
                     continue
-                breadth = len(self.table.attributes) + frontier.outcomes.width
+                breadth = len(self.table.attributes) + frontier.targets.width
                 if len(frontier.rows) * breadth > MOST_CELLS and len(frontier.ids) > 1:
                     pending += frontier.halves()
                 else:

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from dtlearn.engine.search.candidates import Candidates
-from dtlearn.engine.search.outcomes import Summary
+from dtlearn.engine.search.targets import Summary
 from dtlearn.engine.splits import Splits, Surrogates
 
 

@@ -8,8 +8,8 @@ from dtlearn.data.table import Table
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search.candidates import Candidates, Standing
 from dtlearn.engine.search.frontier import Columns
-from dtlearn.engine.search.outcomes import Summary
 from dtlearn.engine.search.segments import best_row
+from dtlearn.engine.search.targets import Summary
 from dtlearn.engine.search.thresholds import sliver
 
 WEKA_ALLOWANCE = 1e-3  # how far below the average gain J48 lets a candidate be

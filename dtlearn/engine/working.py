@@ -9,9 +9,9 @@ from dtlearn import criteria
 from dtlearn.engine.search.candidates import Candidates, Measures, Standing, correction, is_corrected, measure
 from dtlearn.engine.search.frontier import Columns, Frontier
 from dtlearn.engine.search.groupings import Groupings, contingencies
-from dtlearn.engine.search.outcomes import Summary, criterion_of, summarise
 from dtlearn.engine.search.segments import best_row
 from dtlearn.engine.search.surrogates import find_surrogates
+from dtlearn.engine.search.targets import Summary, criterion_of, summarise
 from dtlearn.engine.search.thresholds import place_thresholds, scan
 from dtlearn.engine.selection import average_gain, averaged, least_to_split, tie_order
 from dtlearn.engine.splits import Split, send
@@ -202,7 +202,7 @@ class NodeWorking:
     def _cuts(self, j: int) -> tuple[Tried, float]:
         frontier = self._frontier(j)
         place = int(frontier.columns.numeric.searchsorted(j))
-        cuts = scan(frontier, slice(place, place + 1), frontier.outcomes, self.criterion, self.recipe, every_cut=True)
+        cuts = scan(frontier, slice(place, place + 1), frontier.targets, self.criterion, self.recipe, every_cut=True)
         valid = np.flatnonzero(cuts.merit > -np.inf)
         lower, upper = cuts.neighbours(valid)
         best = int(lower.searchsorted(self.found.lower[j]))
@@ -216,8 +216,8 @@ class NodeWorking:
     def _groupings(self, j: int) -> Tried:
         frontier = self._frontier(j)
         place = int(frontier.columns.nominal.searchsorted(j))
-        found = next(contingencies(frontier, slice(place, place + 1), frontier.outcomes))
-        tried = Groupings(found.tables, frontier.outcomes, self.criterion, self.recipe)
+        found = next(contingencies(frontier, slice(place, place + 1), frontier.targets))
+        tried = Groupings(found.tables, frontier.targets, self.criterion, self.recipe)
         valid = np.flatnonzero(tried.merit[:, 0] > -np.inf)
         best = best_row(tried.merit, self.recipe.tolerance)[0]
         if len(valid) > 2048:  # only as many as a table can show
@@ -254,6 +254,4 @@ class NodeWorking:
         else:
             remainder = criteria.weighted(self.impurity, tables)
         tied = merit >= merit[best] - self.recipe.tolerance
-        return Tried(
-            scores, remainder, frontier.outcomes.sizes(tables)[0], best, tied, search, lower, upper, int(count)
-        )
+        return Tried(scores, remainder, frontier.targets.sizes(tables)[0], best, tied, search, lower, upper, int(count))

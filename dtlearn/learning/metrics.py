@@ -17,7 +17,7 @@ def accuracy(matrix: np.ndarray) -> float:
     return float(matrix.trace() / matrix.sum())
 
 
-def outcomes(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def tp_fn_fp(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """TP, FN and FP, with each class in turn as the positive one."""
     hits = matrix.diagonal()
     return hits, matrix.sum(axis=1) - hits, matrix.sum(axis=0) - hits
@@ -33,7 +33,7 @@ def recall(matrix: np.ndarray) -> np.ndarray:
 
 def f_measure(matrix: np.ndarray, beta: float = 1.0) -> np.ndarray:
     """(1 + β²)PR / (β²P + R), in counts, which also gives 0 for a class that is never found."""
-    tp, fn, fp = outcomes(matrix)
+    tp, fn, fp = tp_fn_fp(matrix)
     return ratio((1 + beta**2) * tp, (1 + beta**2) * tp + beta**2 * fn + fp)
 
 

@@ -11,8 +11,8 @@ from dtlearn.data.table import Table
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search.frontier import Frontier
 from dtlearn.engine.search.groupings import Groupings, contingencies, grouping_blocks, large_enough
-from dtlearn.engine.search.outcomes import Outcomes, criterion_of
 from dtlearn.engine.search.segments import best_row, blocks
+from dtlearn.engine.search.targets import Targets, criterion_of
 from dtlearn.engine.search.thresholds import scan
 
 
@@ -102,7 +102,7 @@ def with_unknown_branch(tables: np.ndarray, totals: np.ndarray) -> np.ndarray:
 
 
 def examine(frontier: Frontier, recipe: Recipe) -> tuple[Candidates, list[Sides]]:
-    table, columns, outcomes = frontier.table, frontier.columns, frontier.outcomes
+    table, columns, targets = frontier.table, frontier.columns, frontier.targets
     count, criterion = len(frontier.ids), criterion_of(table, recipe)
     found, sides = Candidates.empty(len(table.attributes), count), []
 
@@ -116,7 +116,7 @@ def examine(frontier: Frontier, recipe: Recipe) -> tuple[Candidates, list[Sides]
 
     parts = []
     for places in blocks(len(columns.numeric), len(frontier.rows)):
-        cuts = scan(frontier, places, outcomes, criterion, recipe)
+        cuts = scan(frontier, places, targets, criterion, recipe)
         valid = np.flatnonzero(cuts.merit[cuts.best] > -np.inf)
         attributes, nodes, best = columns.numeric[places][valid // count], valid % count, cuts.best[valid]
         found.lower[attributes, nodes], found.upper[attributes, nodes] = cuts.neighbours(best)
@@ -124,30 +124,30 @@ def examine(frontier: Frontier, recipe: Recipe) -> tuple[Candidates, list[Sides]
     if parts:
         attributes, nodes, tables, tried = (np.concatenate(part, axis=-1) for part in zip(*parts, strict=True))
         if recipe.unknown == "branch" and table.has_unknowns:
-            tables = with_unknown_branch(tables, outcomes.tally(frontier.owners, count)[:, nodes])
+            tables = with_unknown_branch(tables, targets.tally(frontier.owners, count)[:, nodes])
         corrected = is_corrected(table, recipe)
         record(attributes, nodes, tables, correction(tried, frontier.summary.weight[nodes]) if corrected else None)
 
     for places in blocks(len(columns.nominal), len(frontier.rows) // 32):
-        for side, tables in _nominal_splits(frontier, places, outcomes, recipe):
+        for side, tables in _nominal_splits(frontier, places, targets, recipe):
             sides.append(side)
             record(side.attributes, side.nodes, tables)
     return found, sides
 
 
 def _nominal_splits(
-    frontier: Frontier, places: slice, outcomes: Outcomes, recipe: Recipe
+    frontier: Frontier, places: slice, targets: Targets, recipe: Recipe
 ) -> list[tuple[Sides, np.ndarray]]:
     splits = []
-    for found in contingencies(frontier, places, outcomes):
+    for found in contingencies(frontier, places, targets):
         if recipe.nominal == "multiway":
             limited = recipe.min_cases or recipe.min_leaf
-            kept = large_enough(outcomes.sizes(found.tables), recipe) if limited else slice(None)
+            kept = large_enough(targets.sizes(found.tables), recipe) if limited else slice(None)
             sides = Sides(found.attributes[kept], found.nodes[kept], found.values[:, kept], None)
             splits.append((sides, found.tables[..., kept]))
             continue
-        for block in grouping_blocks(found, outcomes, recipe):
-            tried = Groupings(found.tables[..., block], outcomes, criterion_of(frontier.table, recipe), recipe)
+        for block in grouping_blocks(found, targets, recipe):
+            tried = Groupings(found.tables[..., block], targets, criterion_of(frontier.table, recipe), recipe)
             best = best_row(tried.merit, recipe.tolerance)
             kept = np.flatnonzero(tried.merit[best, np.arange(len(best))] > -np.inf)
             sides = Sides(
@@ -156,6 +156,6 @@ def _nominal_splits(
                 found.values[:, block][:, kept],
                 ~tried.left(best)[:, kept],
             )
-            flat = tried.tables.reshape(outcomes.width, 2, -1)
+            flat = tried.tables.reshape(targets.width, 2, -1)
             splits.append((sides, flat.take(best[kept] * len(best) + kept, axis=2)))
     return splits

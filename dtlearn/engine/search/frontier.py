@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from dtlearn.data.table import Table
-from dtlearn.engine.search.outcomes import Outcomes, Summary, outcomes_of
 from dtlearn.engine.search.segments import blocks, owners_of, starts_of
+from dtlearn.engine.search.targets import Summary, Targets, targets_of
 from dtlearn.engine.splits import Sent
 from dtlearn.support.lazy import lazy
 
@@ -98,8 +98,8 @@ class Frontier:
         return owners_of(self.sizes)
 
     @lazy
-    def outcomes(self) -> Outcomes:
-        return outcomes_of(self.table, self.rows, self.weights, self.owners, self.summary)
+    def targets(self) -> Targets:
+        return targets_of(self.table, self.rows, self.weights, self.owners, self.summary)
 
     def halves(self) -> list["Frontier"]:
         node = int(np.clip(self.starts.searchsorted(len(self.rows) // 2), 1, len(self.ids) - 1))

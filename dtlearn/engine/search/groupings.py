@@ -10,8 +10,8 @@ import numpy as np
 from dtlearn.criteria import TINY, Criterion
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search.frontier import Frontier
-from dtlearn.engine.search.outcomes import Classes, Outcomes
 from dtlearn.engine.search.segments import BLOCK, blocks, starts_of
+from dtlearn.engine.search.targets import Classes, Targets
 
 ALWAYS_EXHAUSTIVE = 5
 MOST_EXHAUSTIVE = 12
@@ -28,19 +28,19 @@ class Contingency:
     tables: np.ndarray  # class x value x segment
 
 
-def contingencies(frontier: Frontier, places: slice, outcomes: Outcomes) -> Iterator[Contingency]:
+def contingencies(frontier: Frontier, places: slice, targets: Targets) -> Iterator[Contingency]:
     """Leaves out an attribute that has one value at a node: it separates nothing."""
     columns, nodes = frontier.columns, len(frontier.ids)
     codes, span = columns.codes[places].take(frontier.rows, axis=1), columns.unknown_code + 1
     segments = len(codes) * nodes
-    if nodes * span * outcomes.width <= 8 * len(frontier.rows) + BLOCK // len(codes):
-        totals = outcomes.tally_columns(codes, frontier.owners * span, nodes * span)
-        cells = slots = np.flatnonzero(outcomes.sizes(totals) > 0)
+    if nodes * span * targets.width <= 8 * len(frontier.rows) + BLOCK // len(codes):
+        totals = targets.tally_columns(codes, frontier.owners * span, nodes * span)
+        cells = slots = np.flatnonzero(targets.sizes(totals) > 0)
     else:  # most pairs of node and value have no rows: count only those that occur
         groups = codes + (frontier.owners + np.arange(len(codes))[:, None] * nodes) * span
         occurring, compact = np.unique(groups, return_inverse=True)
-        totals = outcomes.tally(compact.reshape(groups.shape), len(occurring))
-        slots = np.flatnonzero(outcomes.sizes(totals) > 0)
+        totals = targets.tally(compact.reshape(groups.shape), len(occurring))
+        slots = np.flatnonzero(targets.sizes(totals) > 0)
         cells = occurring[slots]
     segment = cells // span
     value = cells - segment * span
@@ -56,11 +56,11 @@ def contingencies(frontier: Frontier, places: slice, outcomes: Outcomes) -> Iter
         )
 
 
-def search_for(values: int, outcomes: Outcomes, recipe: Recipe) -> Search:
+def search_for(values: int, targets: Targets, recipe: Recipe) -> Search:
     if recipe.nominal == "one-vs-rest" and values > 2:
         return "single"
     # With two classes, or a mean, the best grouping is a cut in the values' order (Breiman et al. 1984).
-    exact = outcomes.width == 2 and max(recipe.min_cases, recipe.min_leaf) <= 1
+    exact = targets.width == 2 and max(recipe.min_cases, recipe.min_leaf) <= 1
     if values <= (ALWAYS_EXHAUSTIVE if exact else MOST_EXHAUSTIVE):
         return "all"
     return "ordered" if exact else "heuristic"
@@ -76,9 +76,9 @@ def _subsets(values: int) -> np.ndarray:
 class Groupings:
     """The two-way groupings that the recipe tries on these tables, scored."""
 
-    def __init__(self, tables: np.ndarray, outcomes: Outcomes, criterion: Criterion, recipe: Recipe) -> None:
+    def __init__(self, tables: np.ndarray, targets: Targets, criterion: Criterion, recipe: Recipe) -> None:
         self.values = tables.shape[1]
-        self.search = search_for(self.values, outcomes, recipe)
+        self.search = search_for(self.values, targets, recipe)
         total = tables.sum(axis=1, keepdims=True)
         if self.search == "all":
             left = _subsets(self.values).astype(float) @ tables
@@ -86,15 +86,15 @@ class Groupings:
             left = tables
         else:
             # The share of the node's largest class, or the mean.
-            leading = total.argmax(axis=0)[None] if isinstance(outcomes, Classes) else np.ones_like(total[:1], int)
-            key = np.take_along_axis(tables, leading, axis=0)[0] / (outcomes.sizes(tables) + TINY)
+            leading = total.argmax(axis=0)[None] if isinstance(targets, Classes) else np.ones_like(total[:1], int)
+            key = np.take_along_axis(tables, leading, axis=0)[0] / (targets.sizes(tables) + TINY)
             order = key.argsort(axis=0, kind="stable")
             self.ranks = order.argsort(axis=0)
             left = np.take_along_axis(tables, order[None], axis=1).cumsum(axis=1)[:, :-1]
         self.tables = np.stack([left, total - left], axis=1)  # class x side x grouping x segment
         self.merit = criterion.merit(self.tables)
         if recipe.min_cases or recipe.min_leaf:
-            self.merit[~large_enough(outcomes.sizes(self.tables), recipe)] = -np.inf
+            self.merit[~large_enough(targets.sizes(self.tables), recipe)] = -np.inf
 
     def left(self, chosen: np.ndarray) -> np.ndarray:
         """Value x segment: which values are on the left in each segment's chosen grouping."""
@@ -103,10 +103,10 @@ class Groupings:
         return np.arange(self.values)[:, None] == chosen if self.search == "single" else self.ranks <= chosen
 
 
-def grouping_blocks(found: Contingency, outcomes: Outcomes, recipe: Recipe) -> list[slice]:
+def grouping_blocks(found: Contingency, targets: Targets, recipe: Recipe) -> list[slice]:
     values = len(found.values)
-    tried = len(_subsets(values)) if search_for(values, outcomes, recipe) == "all" else values
-    return blocks(len(found.nodes), tried * outcomes.width)
+    tried = len(_subsets(values)) if search_for(values, targets, recipe) == "all" else values
+    return blocks(len(found.nodes), tried * targets.width)
 
 
 def large_enough(sizes: np.ndarray, recipe: Recipe) -> np.ndarray:

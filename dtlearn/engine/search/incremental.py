@@ -9,12 +9,12 @@ import numpy as np
 
 from dtlearn.criteria import Criterion, Terms
 from dtlearn.engine.search.frontier import Frontier
-from dtlearn.engine.search.outcomes import Outcomes
 from dtlearn.engine.search.segments import ranges, unit_for
+from dtlearn.engine.search.targets import Targets
 
 
-def applies(outcomes: Outcomes, criterion: Criterion) -> bool:
-    return criterion.terms is not None and outcomes.width > 2 and outcomes.weights is None
+def applies(targets: Targets, criterion: Criterion) -> bool:
+    return criterion.terms is not None and targets.width > 2 and targets.weights is None
 
 
 def _changes(frontier: Frontier, terms: Terms) -> tuple[float, list[tuple[np.ndarray, np.ndarray]]]:

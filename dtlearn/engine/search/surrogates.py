@@ -12,8 +12,8 @@ from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search.candidates import Sides
 from dtlearn.engine.search.frontier import Frontier
 from dtlearn.engine.search.groupings import contingencies
-from dtlearn.engine.search.outcomes import Classes
 from dtlearn.engine.search.segments import blocks
+from dtlearn.engine.search.targets import Classes
 from dtlearn.engine.search.thresholds import place_thresholds, scan
 from dtlearn.engine.splits import Splits, Surrogates
 
@@ -26,19 +26,19 @@ def find_surrogates(frontier: Frontier, primary: Splits) -> tuple[Surrogates, ..
     direction = primary.branch(frontier.owners, frontier.table.matrix, frontier.rows)
     counted = (direction >= 0) & (primary.width[frontier.owners] > 0)
     weights = counted * (1.0 if frontier.weights is None else frontier.weights)
-    outcomes = Classes((direction == 1).astype(np.uint8), weights, 2)
+    targets = Classes((direction == 1).astype(np.uint8), weights, 2)
     agreeing, lower, upper = np.zeros((3, len(frontier.table.attributes), count))
     flipped, sides = np.zeros(agreeing.shape, dtype=bool), []
     for places in blocks(len(columns.numeric), len(frontier.rows)):
-        cuts, own = scan(frontier, places, outcomes, CRITERIA["error"], SEARCH), columns.numeric[places]
+        cuts, own = scan(frontier, places, targets, CRITERIA["error"], SEARCH), columns.numeric[places]
         tables = cuts.best_tables
         same, opposite = tables[0, 0] + tables[1, 1], tables[0, 1] + tables[1, 0]
         agreeing[own] = (np.maximum(same, opposite) * (cuts.merit[cuts.best] > -np.inf)).reshape(-1, count)
         flipped[own] = (opposite > same).reshape(-1, count)
         lower[own], upper[own] = (values.reshape(-1, count) for values in cuts.neighbours(cuts.best))
-    totals = outcomes.tally(frontier.owners, count)
+    totals = targets.tally(frontier.owners, count)
     for places in blocks(len(columns.nominal), len(frontier.rows)):
-        for found in contingencies(frontier, places, outcomes):
+        for found in contingencies(frontier, places, targets):
             agreeing[found.attributes, found.nodes] = found.tables.max(axis=0).sum(axis=0)
             left, right = found.tables
             larger_side = totals[1, found.nodes] > totals[0, found.nodes]

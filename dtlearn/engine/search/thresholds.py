@@ -9,8 +9,8 @@ from dtlearn.criteria import Criterion
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search import incremental
 from dtlearn.engine.search.frontier import Columns, Frontier
-from dtlearn.engine.search.outcomes import Classes, Outcomes
 from dtlearn.engine.search.segments import first_best
+from dtlearn.engine.search.targets import Classes, Targets
 
 WEKA_GAP = 1e-5  # J48 never cuts between values closer than this
 
@@ -41,7 +41,7 @@ class Scan:
 def scan(
     frontier: Frontier,
     places: slice,
-    outcomes: Outcomes,
+    targets: Targets,
     criterion: Criterion,
     recipe: Recipe,
     every_cut: bool = False,
@@ -52,16 +52,16 @@ def scan(
     ends = sizes.cumsum() - 1
     admissible, known_ends = _between_values(frontier, places, lines, ends, sizes, recipe)
     count = np.add.reduceat(admissible, ends - sizes + 1, dtype=np.intp) if recipe.correction == "values" else sizes
-    _keep_large_sides(admissible, frontier, order, outcomes, ends, known_ends, sizes, recipe)
+    _keep_large_sides(admissible, frontier, order, targets, ends, known_ends, sizes, recipe)
     if recipe.correction == "cuts":
         count = np.add.reduceat(admissible, ends - sizes + 1, dtype=np.intp)
 
     by_ratio = recipe.criterion == recipe.threshold_by == "ratio"
     wanted = admissible.copy()
     shortcut = criterion.terms is not None and not (every_cut or by_ratio or recipe.weka)
-    if shortcut and isinstance(outcomes, Classes):
+    if shortcut and isinstance(targets, Classes):
         # Inside a run of one class the score is convex, so only the ends of a run of admissible cuts can win.
-        labels = outcomes.labels.take(order)
+        labels = targets.labels.take(order)
         wanted[1:-1] &= (labels[1:-1] != labels[2:]) | ~(admissible[:-2] & admissible[2:])
     wanted[ends] = wanted[known_ends] = True
     marks = np.flatnonzero(wanted)
@@ -70,8 +70,8 @@ def scan(
     last_known = last if known_ends is ends else marks.searchsorted(known_ends)
     first = np.concatenate([[0], last[:-1] + 1])
     spans = last + 1 - first
-    if shortcut and known_ends is ends and incremental.applies(outcomes, criterion):
-        assert isinstance(outcomes, Classes)
+    if shortcut and known_ends is ends and incremental.applies(targets, criterion):
+        assert isinstance(targets, Classes)
         merit = incremental.merit(frontier, labels, marks, spans, criterion)
         merit[last] = -np.inf
         best = first_best(merit, spans, recipe.tolerance)
@@ -79,7 +79,7 @@ def scan(
         return Scan(tables, tables, merit, marks, best, count, frontier, places)
 
     # One running total goes through all segments; a cut's two sides are differences of it.
-    running = outcomes.running(order, marks)
+    running = targets.running(order, marks)
     before, known = running.take(first - 1, axis=1), running.take(last_known, axis=1)
     before[:, 0] = 0
     tables = np.empty((len(running), 2, len(marks)))
@@ -91,7 +91,7 @@ def scan(
     else:
         merit = criterion.merit(tables)
     if recipe.weka and known_ends is not ends:  # its tolerance applies to the gain times the known share
-        merit *= (outcomes.sizes(known - before) / np.tile(frontier.summary.weight, len(lines))).repeat(spans)
+        merit *= (targets.sizes(known - before) / np.tile(frontier.summary.weight, len(lines))).repeat(spans)
     merit[last] = merit[last_known] = -np.inf
     best = first_best(merit, spans, recipe.tolerance)
     return Scan(tables, tables.take(best, axis=2), merit, marks, best, count, frontier, places)
@@ -125,7 +125,7 @@ def _keep_large_sides(
     admissible: np.ndarray,
     frontier: Frontier,
     order: np.ndarray,
-    outcomes: Outcomes,
+    targets: Targets,
     ends: np.ndarray,
     known_ends: np.ndarray,
     sizes: np.ndarray,
@@ -134,11 +134,11 @@ def _keep_large_sides(
     least: float | np.ndarray = max(recipe.min_cases, recipe.min_leaf, sliver(frontier.columns, recipe))
     if not (least or recipe.weka):
         return
-    weights = outcomes.weights
-    running = np.arange(1.0, len(order) + 1) if weights is None else outcomes.running_weight.along(order)
+    weights = targets.weights
+    running = np.arange(1.0, len(order) + 1) if weights is None else targets.running_weight.along(order)
     before = np.concatenate([[0], running[ends[:-1]]])
     if recipe.weka:
-        tenth = 0.1 * (running[known_ends] - before) / outcomes.width
+        tenth = 0.1 * (running[known_ends] - before) / targets.width
         least = np.where(tenth - least < recipe.tolerance, least, np.minimum(tenth, 25))
     least = least - max(recipe.tolerance, 1e-9)
     # The running weight never falls, so the cuts with enough on both sides are one stretch of each segment.

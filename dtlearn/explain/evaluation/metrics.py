@@ -39,7 +39,7 @@ def metric_blocks(result: Evaluation, positive: int = 0) -> list[Block]:
         _("Recall"): metrics.recall(matrix),
         f"F{beta:g}": metrics.f_measure(matrix, beta),
     }
-    counts = np.array(metrics.outcomes(matrix))
+    counts = np.array(metrics.tp_fn_fp(matrix))
     rows = [
         Row([cell, *map(str, counts[:, k]), *(figure(values[k]) for values in columns.values()), figure(result.auc(k))])
         for k, cell in enumerate(class_cells(result.tested))
@@ -92,7 +92,7 @@ def accuracy_equation(matrix: np.ndarray) -> Equation:
 
 def class_equations(matrix: np.ndarray, positive: int, beta: float) -> list[Equation]:
     """Precision, recall and the F-measure."""
-    tp, fn, fp = (count(values[positive]) for values in metrics.outcomes(matrix))
+    tp, fn, fp = (count(values[positive]) for values in metrics.tp_fn_fp(matrix))
     precision, recall = metrics.precision(matrix)[positive], metrics.recall(matrix)[positive]
     p, r, b = sym("P"), sym("R"), given(beta)
     filled = (ONE + b**2) * num(precision) * num(recall) / (b**2 * num(precision) + num(recall))

@@ -132,12 +132,12 @@ class Numbers(_Weighted):
         return RunningSum(self.deviations)
 
 
-Outcomes = Classes | Numbers
+Targets = Classes | Numbers
 
 
-def outcomes_of(
+def targets_of(
     table: Table, rows: np.ndarray, weights: np.ndarray | None, nodes: np.ndarray, summary: Summary
-) -> Outcomes:
+) -> Targets:
     if not table.regression:
         return Classes(table.y[rows].astype(np.min_scalar_type(len(table.classes))), weights, len(table.classes))
     deviations = (table.y[rows] - summary.value[0, nodes]) / (np.sqrt(summary.loss / summary.weight) + TINY)[nodes]
