@@ -6,9 +6,9 @@ from dtlearn.criteria.gini_index import GINI, gini
 from dtlearn.criteria.ratio import gain_ratio, split_information
 from dtlearn.criteria.significance import chi_square, expected_counts
 from dtlearn.criteria.squared_error import SQUARED_ERROR, variance_reduction
-from dtlearn.support.plugins import gathered
+from dtlearn.support.plugins import discover
 
-CRITERIA: dict[str, Criterion] = gathered(__name__, "CRITERION")
+CRITERIA: dict[str, Criterion] = discover(__name__, "CRITERION")
 IMPURITIES = tuple(dict.fromkeys(own.impurity for own in CRITERIA.values() if own.impurity))
 
 __all__ = [

@@ -2,9 +2,9 @@
 
 from dtlearn.pruning.collapsing import COLLAPSING
 from dtlearn.pruning.pruner import Fit, Pruner, Verdict
-from dtlearn.support.plugins import gathered
+from dtlearn.support.plugins import discover
 
-PRUNERS: dict[str, Pruner] = gathered(__name__, "PRUNER")
+PRUNERS: dict[str, Pruner] = discover(__name__, "PRUNER")
 
 
 def pruners_for(regression: bool) -> dict[str, Pruner]:
