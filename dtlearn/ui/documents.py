@@ -40,7 +40,7 @@ def _mount(name: str, **arguments: Any) -> None:
     component(f"dtlearn_{name}", **_definitions()[name])(**arguments)
 
 
-def dress(title: str) -> None:
+def mount_styles(title: str) -> None:
     with st.container(key="unseen"):
         _mount("font", key="font")
         _mount("page", key="page", data={"title": title, "lang": language.get()})

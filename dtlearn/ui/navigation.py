@@ -11,7 +11,7 @@ from dtlearn.data.catalogue import HOME
 from dtlearn.i18n import N_, InputError, _, language
 from dtlearn.lesson.lesson import Lesson
 from dtlearn.ui.changes import reset, use_algorithm
-from dtlearn.ui.documents import dress, say, write_address
+from dtlearn.ui.documents import mount_styles, say, write_address
 from dtlearn.ui.links import from_link, linked_step
 from dtlearn.ui.state import run_pending, session
 from dtlearn.ui.toolbar import toolbar
@@ -50,7 +50,7 @@ def navigate() -> None:
         run_pending()
     current = st.navigation([_page(name) for name in PAGES], position="top")
     with frame:
-        dress(current.title)
+        mount_styles(current.title)
         toolbar(with_lesson=current.url_path not in WITHOUT_LESSON)
     on_data = current.url_path == "data"
     with messages.container():
