@@ -18,7 +18,7 @@ from dtlearn.i18n import InputError, _, language, speaking
 from dtlearn.learning.evaluate import Evaluation, Plan
 from dtlearn.lesson.lesson import Lesson, split_options
 from dtlearn.lesson.sources import open_data, open_rows
-from dtlearn.support.options import changed
+from dtlearn.support.options import validate_options
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -135,5 +135,5 @@ def working_lines(lesson: Lesson, depth: int | None) -> Iterator[str]:
 def run_evaluation(
     lesson: Lesson, method: str | None, test: Any, plan: dict[str, Any], progress: Any = float
 ) -> Evaluation:
-    checked = changed(Plan(), plan | ({"method": method} if method else {}))
+    checked = validate_options(Plan(), plan | ({"method": method} if method else {}))
     return lesson.evaluate(checked, None if test is None else open_rows(test, lesson.data), progress)

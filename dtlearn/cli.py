@@ -234,7 +234,7 @@ def exercise(
     from dtlearn.export.files import write_files
     from dtlearn.homework.exercises import Request
     from dtlearn.homework.handouts import homework_files
-    from dtlearn.support.options import changed
+    from dtlearn.support.options import validate_options
 
     with speaking(lang):
         if output.exists() and (not output.is_dir() or any(output.iterdir())):
@@ -242,7 +242,7 @@ def exercise(
                 _("“{path}” is not empty. Choose a new folder, so that no earlier keys are lost.", path=output)
             )
         spans = {name: (text.split("-")[0], text.split("-")[-1]) for name, text in (("rows", rows), ("leaves", leaves))}
-        request = changed(
+        request = validate_options(
             Request(),
             {
                 "seed": seed,

@@ -8,7 +8,7 @@ from dtlearn.criteria import CRITERIA
 from dtlearn.engine.recipe import SETTINGS, Recipe
 from dtlearn.i18n import InputError, _, not_a_choice
 from dtlearn.pruning import PRUNERS
-from dtlearn.support.options import changed
+from dtlearn.support.options import validate_options
 
 _CART = Recipe(criterion="gini", nominal="subsets", unknown="surrogate")
 PRESETS = {
@@ -36,7 +36,7 @@ PORTABLE = ("bins", "attribute_order", *SETTINGS[SETTINGS.index("max_depth") :])
 def make_recipe(algorithm: str, settings: Mapping[str, Any]) -> Recipe:
     if algorithm not in PRESETS:
         raise not_a_choice(algorithm, "algorithm", PRESETS)
-    recipe = changed(PRESETS[algorithm], settings)
+    recipe = validate_options(PRESETS[algorithm], settings)
     for name, choices in (("criterion", CRITERIA), ("prune", PRUNERS)):
         if getattr(recipe, name) not in choices:
             raise not_a_choice(getattr(recipe, name), name, choices)

@@ -13,7 +13,7 @@ from dtlearn.i18n import InputError, _
 from dtlearn.learning.compare import differing_settings
 from dtlearn.learning.presets import PRESETS
 from dtlearn.lesson.lesson import Data, Lesson
-from dtlearn.support.options import changed
+from dtlearn.support.options import validate_options
 
 FORMAT, VERSION = "dtlearn lesson", 1
 
@@ -92,7 +92,7 @@ def load(content: bytes) -> Lesson:
             )
         )
     try:
-        saved = changed(_Saved(), fields)
+        saved = validate_options(_Saved(), fields)
         if saved.table is None or saved.step < 0:
             raise ValueError("table")
         data = Data(saved.name, saved.table.grid()).retyped(saved.typing)

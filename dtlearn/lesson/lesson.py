@@ -24,7 +24,7 @@ from dtlearn.learning.learn import learn, needs_validation
 from dtlearn.learning.presets import PORTABLE, make_recipe
 from dtlearn.pruning.pruner import Fit
 from dtlearn.support.lazy import lazy
-from dtlearn.support.options import changed
+from dtlearn.support.options import validate_options
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class Data:
         return Path(self.name).stem or "tree"
 
     def retyped(self, changes: Mapping[str, Any]) -> Self:
-        typing = changed(self.typing, changes)
+        typing = validate_options(self.typing, changes)
         if typing.target == self.grid.names[-1]:  # naming the default changes nothing
             typing = replace(typing, target=None)
         return self if typing == self.typing else replace(self, typing=typing, dataset=None)
@@ -143,4 +143,4 @@ def split_options(options: Mapping[str, Any]) -> tuple[Reading, dict[str, Any], 
     reading = {name: value for name, value in options.items() if name in vars(Reading())}
     typing = {name: value for name, value in options.items() if name in vars(Typing())}
     rest = {name: value for name, value in options.items() if name not in reading and name not in typing}
-    return changed(Reading(), reading), typing, rest
+    return validate_options(Reading(), reading), typing, rest

@@ -32,7 +32,7 @@ def _reason(fault: Any) -> str:
     return next((reason for kind, reason in reasons.items() if fault["type"].startswith(kind)), fault["msg"])
 
 
-def changed(base: Settings, changes: Mapping[str, Any]) -> Settings:
+def validate_options(base: Settings, changes: Mapping[str, Any]) -> Settings:
     """A dataclass with a user's values in it, each checked against its field's type."""
     if not changes:
         return base

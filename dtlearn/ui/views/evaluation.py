@@ -18,7 +18,7 @@ from dtlearn.lesson.lesson import Lesson
 from dtlearn.lesson.sources import uploaded_labelled_rows
 from dtlearn.notation.document import Heading, Text
 from dtlearn.render.player import WINDOW
-from dtlearn.support.options import changed
+from dtlearn.support.options import validate_options
 from dtlearn.ui import charts
 from dtlearn.ui.changes import adjust
 from dtlearn.ui.documents import play, say, show
@@ -35,7 +35,7 @@ def _replan(name: str, value: Any) -> None:
 
 def plan_form(lesson: Lesson) -> None:
     now = session()
-    now.plan = changed(
+    now.plan = validate_options(
         now.plan, {name: now.linked.pop(name) for name in ("method", "folds", "test_share") if name in now.linked}
     )
     method = now.plan.method or default_method(len(lesson.data.table))

@@ -12,7 +12,7 @@ from dtlearn.homework.grading import marks_table
 from dtlearn.homework.handouts import homework_files
 from dtlearn.i18n import _
 from dtlearn.notation.document import Row, Tabular, Text
-from dtlearn.support.options import changed
+from dtlearn.support.options import validate_options
 from dtlearn.ui.documents import say, show
 from dtlearn.ui.state import session
 from dtlearn.ui.widgets import action, kept, pick, uploader
@@ -44,7 +44,7 @@ def _request() -> Request:
             "pruning": _("Pruning changes the tree"),
         }
         asked |= {name: kept(st.checkbox, label, f"homework-{name}", False) for name, label in options.items()}
-    return changed(Request(), asked)
+    return validate_options(Request(), asked)
 
 
 def setting() -> None:
