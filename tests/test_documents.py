@@ -21,7 +21,7 @@ from dtlearn.explain.settings import WORDS
 from dtlearn.i18n import LOCALES
 from dtlearn.learning.evaluate import Plan
 from dtlearn.learning.presets import PRESETS
-from dtlearn.notation.document import Equation, Fold
+from dtlearn.notation.document import Details, Equation
 from dtlearn.notation.figures import amount, figure, rounding
 from dtlearn.practice.arithmetic import parse
 from dtlearn.pruning import pruners_for
@@ -33,7 +33,7 @@ def check(blocks):
     """Returns how many formulas it checked."""
     checked = 0
     for block in blocks:
-        checked += check(block.blocks) if isinstance(block, Fold) else 0
+        checked += check(block.blocks) if isinstance(block, Details) else 0
         if isinstance(block, Equation) and block.filled is not None:
             assert block.filled.value() == pytest.approx(block.value, abs=1e-8, rel=1e-7, nan_ok=True), (
                 block.name.text()

@@ -12,7 +12,7 @@ from dtlearn.engine.predict import mean_loss
 from dtlearn.engine.rules import Condition, branch_conditions, conditions, merged, rules
 from dtlearn.engine.tree import Tree
 from dtlearn.i18n import _, language, listed
-from dtlearn.notation.document import Block, Cell, Fold, Row, Tabular, Text
+from dtlearn.notation.document import Block, Cell, Details, Row, Tabular, Text
 from dtlearn.notation.figures import amount, figure, percent, threshold_text
 
 
@@ -119,7 +119,7 @@ def best_rows(
     if len(order) > shown:
         rest = np.sort(order[shown : shown + folded])
         blocks.append(
-            Fold(
+            Details(
                 _("The other {count:,}", count=len(order) - shown),
                 [Tabular(header, [make_row(i) for i in rest]), *more_note(len(order) - shown - len(rest))],
             )

@@ -17,9 +17,9 @@ from dtlearn.lesson.lesson import Lesson
 from dtlearn.notation.document import (
     Block,
     Curve,
+    Details,
     Diagram,
     Equation,
-    Fold,
     Heading,
     Story,
     Strip,
@@ -69,7 +69,7 @@ def _story_slides(story: Story, indexes: Iterable[int]) -> str:
         step = story.step(index)
         source = to_dot(story.diagram(story.sheet(index)), index, step.node)
         pictures[source] = pictures.get(source) or writer.picture(source)
-        blocks = [block for block in step.blocks if not isinstance(block, Strip | Curve | Fold)]
+        blocks = [block for block in step.blocks if not isinstance(block, Strip | Curve | Details)]
         if _height(writer.render(blocks)) > MOST_LINES:  # the branches' own results are in the table too
             blocks = [block for block in blocks if not isinstance(block, Equation) or block.general is not None]
         if _height(writer.render(blocks)) > MOST_LINES:  # and the asides are the speaker's to say
@@ -98,7 +98,7 @@ def _section_slides(blocks: Iterable[Block]) -> str:
             is_open = False
         elif is_open and isinstance(block, Text | Equation):
             pages[-1][1].append(block)
-        elif not isinstance(block, Fold):
+        elif not isinstance(block, Details):
             pages.append((heading, [block]))
             is_open = not isinstance(block, Diagram)
     return "".join(_slide(heading, Slide().render(own)) for heading, own in pages)

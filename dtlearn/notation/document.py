@@ -129,14 +129,14 @@ class Diagram:
 
 
 @dataclass(frozen=True)
-class Fold:
+class Details:
     """More detail, offered but not shown."""
 
     summary: str
     blocks: "Sequence[Block]"
 
 
-Block = Heading | Text | Equation | Tabular | Strip | Curve | Dealing | Diagram | Fold
+Block = Heading | Text | Equation | Tabular | Strip | Curve | Dealing | Diagram | Details
 
 
 def text_of(cell: Cell | str) -> str:

@@ -12,9 +12,9 @@ from dtlearn.notation.document import (
     Cell,
     Curve,
     Dealing,
+    Details,
     Diagram,
     Equation,
-    Fold,
     Heading,
     Strip,
     Tabular,
@@ -111,7 +111,7 @@ class Html:
     def diagram(self, block: Diagram) -> str:
         return f'<figure class="diagram" tabindex="0">{diagram_svg(block)}{legend(block)}</figure>'
 
-    def fold(self, block: Fold) -> str:
+    def details(self, block: Details) -> str:
         return f"<details><summary>{escape(block.summary)}</summary>{self.render(block.blocks)}</details>"
 
 

@@ -10,9 +10,9 @@ from dtlearn.notation.document import (
     Block,
     Cell,
     Curve,
+    Details,
     Diagram,
     Equation,
-    Fold,
     Heading,
     Row,
     Strip,
@@ -42,7 +42,7 @@ class PrintedHtml(Html):
         joined: list[Block] = []
         for block in blocks:  # a few rows that a screen folds away go back into their table
             match joined[-1:], block:
-                case [Tabular() as table], Fold(_, [Tabular() as rest]) if (
+                case [Tabular() as table], Details(_, [Tabular() as rest]) if (
                     rest.header == table.header and len(rest.rows) <= 12
                 ):
                     joined[-1] = Tabular(table.header, [*table.rows, *rest.rows])
@@ -101,7 +101,7 @@ class PrintedHtml(Html):
     def curve(self, block: Curve) -> str:
         return ""  # the table of cuts follows it
 
-    def fold(self, block: Fold) -> str:
+    def details(self, block: Details) -> str:
         hidden = sum(len(inner.rows) for inner in block.blocks if isinstance(inner, Tabular))
         return self.render([Text(block.summary), *block.blocks] if hidden <= 12 else more_note(hidden))
 

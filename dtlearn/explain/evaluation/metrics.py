@@ -9,7 +9,7 @@ from dtlearn.explain.wording import class_cells
 from dtlearn.i18n import _, listed
 from dtlearn.learning import metrics
 from dtlearn.learning.evaluate import Evaluation
-from dtlearn.notation.document import Block, Equation, Fold, Heading, Row, Tabular, Text
+from dtlearn.notation.document import Block, Details, Equation, Heading, Row, Tabular, Text
 from dtlearn.notation.figures import figure
 from dtlearn.notation.formula import (
     MOST_TERMS,
@@ -165,7 +165,7 @@ def _overall(matrix: np.ndarray, recalls: np.ndarray) -> list[Block]:
         ),
         "note",
     )
-    return [*blocks, note, *([Fold(_("Each class's confusion entropy"), parts)] if parts else [])]
+    return [*blocks, note, *([Details(_("Each class's confusion entropy"), parts)] if parts else [])]
 
 
 def _regression(result: Evaluation) -> list[Block]:

@@ -11,7 +11,7 @@ from dtlearn.explain import equations as eq
 from dtlearn.explain.growing.node import chi_square_blocks, leaf_blocks
 from dtlearn.explain.wording import best_rows, branch_text
 from dtlearn.i18n import N_, _, listed
-from dtlearn.notation.document import Block, Cell, Equation, Fold, Row, Text
+from dtlearn.notation.document import Block, Cell, Details, Equation, Row, Text
 from dtlearn.notation.figures import figure
 from dtlearn.notation.formula import num, sigma, sym, total
 
@@ -97,7 +97,7 @@ def ranking_blocks(at: NodeWorking) -> list[Block]:
             )
         )
     if not at.table.regression:
-        blocks.append(Fold(_("Gain, ratio and Gini side by side"), candidate_table(at, every_measure=True)))
+        blocks.append(Details(_("Gain, ratio and Gini side by side"), candidate_table(at, every_measure=True)))
     return blocks
 
 

@@ -9,7 +9,7 @@ from dtlearn.engine.working import NodeWorking, Tried, Working
 from dtlearn.explain.growing.misprints import Misprints, misprint_notes
 from dtlearn.explain.wording import best_rows, branch_text, result
 from dtlearn.i18n import _, listed, sentences
-from dtlearn.notation.document import Block, Cell, Curve, Fold, Row, Strip, Tabular, Text
+from dtlearn.notation.document import Block, Cell, Curve, Details, Row, Strip, Tabular, Text
 from dtlearn.notation.figures import amount, threshold_text
 
 MOST_IN_STRIP, MOST_POINTS = 30, 120
@@ -108,7 +108,7 @@ def cut_blocks(at: NodeWorking, working: Working, misprints: Misprints = ()) -> 
                 ),
                 "note",
             ),
-            Fold(_("The presorted attribute list"), [Tabular([table.names[j], table.target.name, "#"], lines)]),
+            Details(_("The presorted attribute list"), [Tabular([table.names[j], table.target.name, "#"], lines)]),
         ]
     columns, deciding = _score_columns(at, tried)
     places = np.union1d(np.linspace(0, len(tried.lower) - 1, MOST_POINTS).astype(int), tried.best)

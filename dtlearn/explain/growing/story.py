@@ -15,7 +15,7 @@ from dtlearn.explain.growing.search import cut_blocks
 from dtlearn.explain.settings import which_tree
 from dtlearn.explain.wording import data_table, glossary_note, place_text, rules_table, size_text, training_score_text
 from dtlearn.i18n import N_, Note, _, sentences
-from dtlearn.notation.document import Block, Diagram, Fold, Step, Story, Text
+from dtlearn.notation.document import Block, Details, Diagram, Step, Story, Text
 from dtlearn.pruning.pruner import Fit
 
 RESULT_SHEET = -1
@@ -153,7 +153,7 @@ class Growing(Story):
         blocks += [Text(str(note), "note") for note in self.notes[:4]]
         if rest := self.notes[4:]:
             blocks.append(
-                Fold(_("The other {count:,}", count=len(rest)), [Text(str(note), "note") for note in rest[:100]])
+                Details(_("The other {count:,}", count=len(rest)), [Text(str(note), "note") for note in rest[:100]])
             )
         if self.fit.validation is not None:
             blocks.append(Text(_("Rows kept aside for validation: {count}.", count=len(self.fit.validation)), "note"))
