@@ -7,7 +7,7 @@ from sklearn.metrics import accuracy_score
 
 import dtlearn
 from dtlearn.engine.predict import mean_loss
-from dtlearn.explain.evaluation.story import Folds
+from dtlearn.explain.evaluation.story import CrossValidation
 from dtlearn.explain.pruning.story import Pruning
 from dtlearn.explain.pruning.validation import rivals
 from dtlearn.i18n import LANGUAGES, speaking
@@ -78,7 +78,7 @@ def test_each_fold_shows_its_own_tree_and_score(plan):
     frame = random_frame(5, 40, nominal=0)
     lesson = dtlearn.fit(frame, algorithm="cart").lesson
     result = lesson.evaluate(plan)
-    story = Folds(result, lesson.fit)
+    story = CrossValidation(result, lesson.fit)
     for fold in range(len(story) - 2):
         test = frame[result.folds == fold]
         fresh = dtlearn.fit(frame[result.folds != fold], algorithm="cart")
@@ -89,7 +89,7 @@ def test_each_fold_shows_its_own_tree_and_score(plan):
 
 def test_the_folds_of_a_regression_tree():
     lesson = dtlearn.fit("cpu", algorithm="cart", max_depth=2).lesson
-    story = Folds(lesson.evaluate(Plan("kfold", 3)), lesson.fit)
+    story = CrossValidation(lesson.evaluate(Plan("kfold", 3)), lesson.fit)
     steps = window(story, range(len(story)))["steps"]
     assert "RMSE" in steps[1]["working"] and "Stratified" not in steps[4]["working"]
 
@@ -105,7 +105,7 @@ def test_only_a_bundled_tables_words_are_glossed():
 
 def test_a_fold_says_how_many_rows_prune():
     lesson = dtlearn.fit("iris", prune="rep").lesson
-    steps = window(Folds(lesson.evaluate(Plan("kfold", 5)), lesson.fit), range(7))["steps"]
+    steps = window(CrossValidation(lesson.evaluate(Plan("kfold", 5)), lesson.fit), range(7))["steps"]
     assert "120 training rows, 80 grow" in steps[1]["working"] and "150 training rows, 100 grow" in steps[6]["working"]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from dtlearn.data.catalogue import bundled_grid, catalogue, glossary
 from dtlearn.data.grid import from_rows
 from dtlearn.explain.chapters import Chain, Chapter, Excerpt, Slide, whole
-from dtlearn.explain.evaluation.story import Folds
+from dtlearn.explain.evaluation.story import CrossValidation
 from dtlearn.explain.growing.story import Growing
 from dtlearn.explain.pruning.story import Pruning
 from dtlearn.explain.settings import ALGORITHMS
@@ -135,7 +135,7 @@ def _validation(title: str) -> list[Excerpt]:
         N_("Cross-validation tests every row once, each on a tree that was grown without it."),
         N_("The trees here are CART's, stopped at depth 3 to keep them small."),
     )
-    return [_slide(title, lesson, *points), whole(Folds(lesson.evaluate(Plan("kfold", 5)), lesson.fit))]
+    return [_slide(title, lesson, *points), whole(CrossValidation(lesson.evaluate(Plan("kfold", 5)), lesson.fit))]
 
 
 def _gini(title: str) -> list[Excerpt]:

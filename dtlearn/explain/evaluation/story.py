@@ -18,7 +18,7 @@ MOST_ROWS, MOST_FOLDS = 150, 20
 DEAL, GROW_AND_TEST, POOL = range(3)
 
 
-class Folds(Story):
+class CrossValidation(Story):
     def __init__(self, result: Evaluation, fit: Fit) -> None:
         """`fit` is the tree of all the rows, which is also the one that a test file is tried on."""
         self.result, self.fit, self.count = result, fit, len(result.leaves)

@@ -9,7 +9,7 @@ import streamlit as st
 
 from dtlearn.explain.evaluation import results as explain
 from dtlearn.explain.evaluation.metrics import metric_blocks
-from dtlearn.explain.evaluation.story import Folds
+from dtlearn.explain.evaluation.story import CrossValidation
 from dtlearn.explain.settings import which_tree
 from dtlearn.explain.wording import training_score_text
 from dtlearn.i18n import _, sentences
@@ -94,7 +94,7 @@ def plan_form(lesson: Lesson) -> None:
 
 
 def fold_by_fold(lesson: Lesson, result: Evaluation) -> None:
-    test, make = session().evaluating()[1], partial(Folds, result, lesson.fit)
+    test, make = session().evaluating()[1], partial(CrossValidation, result, lesson.fit)
     story = make() if test is not None else remember(lesson, ("folds", result.plan), make)
     # Each fold's tree is grown again when its step is fetched, so a large table's come two at a time.
     play(story, "folds", 206, (result.plan, id(test)), WINDOW if len(result.table) <= 500 else 2)
