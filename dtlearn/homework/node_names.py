@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-from dtlearn.data.reading.categories import fold
+from dtlearn.data.reading.categories import normalise
 from dtlearn.engine.tree import Tree
 
 SIGNS = str.maketrans(dict.fromkeys("≤≦⩽", "<=") | dict.fromkeys("≥≧⩾", ">="))
@@ -17,15 +17,17 @@ ROOT = re.compile(r"(the )?root( node)?|[sd]|all|根(结点|节点)?|全部")
 def steps_of(place: str) -> list[str]:
     text = unicodedata.normalize("NFKC", place).translate(SIGNS).replace("->", ",")
     text = re.sub(r"\{[^}]*\}", lambda group: re.sub("[,、/]", " ", group[0]), text)
-    steps = [fold(step) for step in re.split(r"[,;&›→且、∧/\n]|\band\b", text, flags=re.IGNORECASE) if step.strip()]
+    steps = [
+        normalise(step) for step in re.split(r"[,;&›→且、∧/\n]|\band\b", text, flags=re.IGNORECASE) if step.strip()
+    ]
     return [step for step in steps if not ROOT.fullmatch(step)]
 
 
 def mentioned(names: Iterable[str], text: str) -> list[str]:
     """The names in a text. Chinese has no spaces, so a name counts unless it is only part of a longer one."""
-    found, text = [], fold(text)
+    found, text = [], normalise(text)
     for name in sorted(names, key=len, reverse=True):
-        text, count = re.subn(rf"(?<![a-z]){re.escape(fold(name))}(?![a-z])", " ", text)
+        text, count = re.subn(rf"(?<![a-z]){re.escape(normalise(name))}(?![a-z])", " ", text)
         found += [name] * bool(count)
     return found
 

@@ -29,7 +29,7 @@ _NUMBERED = re.compile(r"([^\W\d]+[ _-]?)\d+")
 _DATE = re.compile(r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}日?([ T].*)?")
 
 
-def fold(text: str) -> str:
+def normalise(text: str) -> str:
     """What is left of a spelling without letter case, full-width forms, composed accents or a closing full stop."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_NARROW))
@@ -49,7 +49,7 @@ def encode(
     spellings: dict[str, dict[str, int]] = defaultdict(dict)
     for text, count in zip(texts, np.bincount(cells.codes, minlength=len(texts)).tolist(), strict=True):
         if count and text not in unknown:
-            group = spellings[fold(text)]
+            group = spellings[normalise(text)]
             group[text] = group.get(text, 0) + count
     usual, merged, apart = {}, [], []
     for word, group in spellings.items():

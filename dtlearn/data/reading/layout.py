@@ -10,7 +10,7 @@ import numpy as np
 from dtlearn.data import limits
 from dtlearn.data.grid import Grid, Reading, from_rows
 from dtlearn.data.reading import numbers
-from dtlearn.data.reading.categories import fold
+from dtlearn.data.reading.categories import normalise
 from dtlearn.i18n import InputError, Note, _
 
 Row = list[str]
@@ -67,7 +67,7 @@ def find_table(all_rows: list[Row], reading: Reading, expected: Sequence[str] = 
 
 
 def has_names(row: Row, expected: Sequence[str]) -> bool:
-    return 2 * len(set(map(fold, row)) & set(map(fold, expected))) > len(expected)
+    return 2 * len(set(map(normalise, row)) & set(map(normalise, expected))) > len(expected)
 
 
 def _is_rule(row: Row) -> bool:

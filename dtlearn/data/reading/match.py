@@ -7,7 +7,7 @@ import numpy as np
 from dtlearn.data.bins import bin_codes
 from dtlearn.data.grid import Grid, as_cells
 from dtlearn.data.reading import numbers
-from dtlearn.data.reading.categories import fold, tidy
+from dtlearn.data.reading.categories import normalise, tidy
 from dtlearn.data.reading.interpret import ColumnReader, Typing
 from dtlearn.data.table import UNSEEN, Column, Table
 from dtlearn.i18n import InputError, _, listed
@@ -40,8 +40,8 @@ def match_table(grid: Grid, like: Table, typing: Typing) -> Table:
 
 
 def _find_names(grid: Grid, wanted: list[str]) -> list[str]:
-    folded = {fold(name): name for name in grid.names}
-    found = [name if name in grid.names else folded.get(fold(name), "") for name in wanted]
+    normalised = {normalise(name): name for name in grid.names}
+    found = [name if name in grid.names else normalised.get(normalise(name), "") for name in wanted]
     if absent := [name for name, match in zip(wanted, found, strict=True) if not match]:
         raise InputError(_("The new rows lack these columns: {names}.", names=listed(absent)))
     return found
@@ -70,4 +70,4 @@ def _encode(reader: ColumnReader, name: str, column: Column) -> tuple[np.ndarray
 def _loose(text: str) -> object:
     """A spreadsheet or pandas may have turned 007 into 7, 1 into 1.0 and true into TRUE on the way."""
     number = numbers.parse(text, ".") if text[:1].isdigit() or text[:1] == "-" else None
-    return fold(text) if number is None else number
+    return normalise(text) if number is None else number
