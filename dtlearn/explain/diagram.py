@@ -90,7 +90,7 @@ def draw(
             "caption": caption(tree, node),
             "shares": tree.output[:, node].tolist() if counted else (),
             "colour": None if tree.table.regression else int(tree.prediction[node]),
-            "folded": sum(child not in drawn for child in tree.children(node)),
+            "hidden": sum(child not in drawn for child in tree.children(node)),
         }
         boxes.append(Box(**fields | extra(node)))
     return Diagram(boxes, tree.table.classes, _("Decision tree") + ". " + size_text(tree))

@@ -111,13 +111,13 @@ def more_note(hidden: int) -> list[Block]:
 
 
 def best_rows(
-    header: Sequence[str], merit: np.ndarray, make_row: Callable[[int], Row], shown: int = 10, folded: int = 60
+    header: Sequence[str], merit: np.ndarray, make_row: Callable[[int], Row], shown: int = 10, offered: int = 60
 ) -> list[Block]:
     """A long table shows its best rows, in their own order, and offers the rest."""
     order = np.argsort(-merit, kind="stable")
     blocks: list[Block] = [Tabular(header, [make_row(i) for i in np.sort(order[:shown])])]
     if len(order) > shown:
-        rest = np.sort(order[shown : shown + folded])
+        rest = np.sort(order[shown : shown + offered])
         blocks.append(
             Details(
                 _("The other {count:,}", count=len(order) - shown),

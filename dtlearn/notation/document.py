@@ -110,7 +110,7 @@ class Box:
     shares: Sequence[float]
     leaf: bool
     colour: int | None = None
-    folded: int = 0  # branches not drawn
+    hidden: int = 0  # branches not drawn
     lit: bool = False
     born: int = 0
     decided: int = 0

@@ -31,7 +31,7 @@ def _label(box: Box, title: str, width: float) -> str:
         f'<td bgcolor="{colour(code)}" width="{max(1, round(share * width))}" height="5"></td>'
         for code, share in shares
     )
-    caption = box.caption + (f"  (+{box.folded})" if box.folded else "")
+    caption = box.caption + (f"  (+{box.hidden})" if box.hidden else "")
     return (
         '<<table border="0" cellspacing="0" cellpadding="1">'
         f'<tr><td width="{width:.0f}"><b>{_text(title)}</b></td></tr>'

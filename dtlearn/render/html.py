@@ -121,8 +121,8 @@ def legend(diagram: Diagram) -> str:
         for code, name in enumerate(diagram.classes[:12])
     ]
     note = escape(_("+n: branches not drawn"))
-    folded = f' <span class="key">· {note}</span>' if any(box.folded for box in diagram.boxes) else ""
-    return f'<div class="legend">{" : ".join(items)}{folded}</div>'
+    key = f' <span class="key">· {note}</span>' if any(box.hidden for box in diagram.boxes) else ""
+    return f'<div class="legend">{" : ".join(items)}{key}</div>'
 
 
 to_html = Html().render

@@ -92,7 +92,7 @@ def _box(box: Box, centres: dict[int, tuple[float, float]], width: float) -> str
         _text("title", top + 20, box.title),
         _text("becomes", top + 20, box.becomes),
         _text("caption", top + 47, box.caption),
-        _text("folded", top + BOX_HEIGHT + 13, f"+{box.folded}" if box.folded else ""),
+        _text("undrawn", top + BOX_HEIGHT + 13, f"+{box.hidden}" if box.hidden else ""),
     ]
     left = -width / 2 + 8
     for code, share in enumerate(box.shares):

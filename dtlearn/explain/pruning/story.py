@@ -74,7 +74,7 @@ class Pruning(Story):
     def _unfolding(self, node: int) -> dict[str, Any]:
         """Under pre-pruning a node appears as a leaf when its parent's split is tried, and is one until its own is."""
         leaf = leaf_text(self.tree, node)
-        own = {"opens": self._judged[node]} if node in self._judged else {"leaf": True, "title": leaf, "folded": 0}
+        own = {"opens": self._judged[node]} if node in self._judged else {"leaf": True, "title": leaf, "hidden": 0}
         return self.timing(node) | {"born": self._born(node), "becomes": leaf} | own
 
     def pseudocode(self) -> list[str]:

@@ -29,7 +29,7 @@ def strengths_table(fit: Fit, stage: int) -> list[Block]:
         -np.arange(len(table)),
         row,
         shown=6,
-        folded=20,
+        offered=20,
     )
 
 

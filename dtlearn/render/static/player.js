@@ -95,7 +95,7 @@ class Player {
       node.classList.toggle("active", active);
     }
     const key = this.canvas.querySelector(".key");
-    if (key) key.hidden = !this.svg.querySelector(".node:not(.undecided, .unborn) > .folded");
+    if (key) key.hidden = !this.svg.querySelector(".node:not(.undecided, .unborn) > .undrawn");
     if (fresh) { // after every change above, so that the page is laid out only once
       this.squeeze();
       this.working.scrollTop = 0;
