@@ -56,22 +56,20 @@ def _candidates(tree: Tree, nodes: list[int]) -> dict[int, list[dict[str, Any]]]
     found = Candidates(
         *(np.array([getattr(one, name) for one in records.values()]) for name in Candidates.__annotations__)
     )
-    places, attributes = np.nonzero(found.standing)
+    lines, attributes = np.nonzero(found.standing)
     numeric = np.array([column.numeric for column in tree.table.attributes])[attributes]
-    thresholds = np.full(len(places), None)
+    thresholds = np.full(len(lines), None)
     thresholds[numeric] = Inspector(tree).thresholds(
-        attributes[numeric], found.lower[places, attributes][numeric], found.upper[places, attributes][numeric]
+        attributes[numeric], found.lower[lines, attributes][numeric], found.upper[lines, attributes][numeric]
     )
     columns = {"attribute": np.array(tree.table.names, dtype=object)[attributes], "threshold": thresholds}
     for name in ("gain", "split_info", "gain_ratio", "gini"):
-        columns[name] = (
-            np.full(len(places), None) if tree.table.regression else getattr(found, name)[places, attributes]
-        )
+        columns[name] = np.full(len(lines), None) if tree.table.regression else getattr(found, name)[lines, attributes]
     columns |= {
-        "score": found.score[places, attributes],
-        "standing": np.array(STANDINGS, dtype=object)[found.standing[places, attributes]],
+        "score": found.score[lines, attributes],
+        "standing": np.array(STANDINGS, dtype=object)[found.standing[lines, attributes]],
     }
     ids, result = list(records), {node: list[dict[str, Any]]() for node in records}
-    for place, *values in zip(places.tolist(), *(column.tolist() for column in columns.values()), strict=True):
+    for place, *values in zip(lines.tolist(), *(column.tolist() for column in columns.values()), strict=True):
         result[ids[place]].append(dict(zip(columns, values, strict=True)))
     return result

@@ -32,7 +32,7 @@ from dtlearn.render.layout import text_width
 from dtlearn.render.printed import PrintedHtml
 
 MOST_LINES, LINE_LETTERS, MOST_ROWS = 17, 72, 8
-# Left, top, width and height of the picture's and the text's places, in the template's units.
+# Left, top, width and height of the picture's and the text's frames, in the template's units.
 PICTURE, WORKING = (250_000, 950_000, 3_200_000, 3_950_000), (3_550_000, 950_000, 5_400_000, 3_950_000)
 
 
@@ -107,10 +107,10 @@ def _section_slides(blocks: Iterable[Block]) -> str:
 def _template(name: str, xml: str) -> str:
     """pandoc's own is made for a few large bullet points."""
     if name.endswith("slideLayout4.xml"):
-        places = iter((PICTURE, WORKING))
+        frames = iter((PICTURE, WORKING))
         xml = re.sub(
             r"<a:off [^>]*/>\s*<a:ext cx=\"[1-9][^>]*/>",
-            lambda _old: '<a:off x="{}" y="{}"/><a:ext cx="{}" cy="{}"/>'.format(*next(places)),
+            lambda _old: '<a:off x="{}" y="{}"/><a:ext cx="{}" cy="{}"/>'.format(*next(frames)),
             xml,
             count=2,
         )

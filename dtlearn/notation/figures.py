@@ -14,8 +14,8 @@ decimals: ContextVar[int] = ContextVar("decimals", default=3)
 
 
 @contextmanager
-def rounding(places: int) -> Iterator[None]:
-    token = decimals.set(places)
+def rounding(count: int) -> Iterator[None]:
+    token = decimals.set(count)
     try:
         yield
     finally:
@@ -26,10 +26,10 @@ def figure(value: float) -> str:
     """A result, with halves rounded up as by hand. A small one keeps two digits rather than turning into 0."""
     if value != value:
         return _("undefined")
-    places = decimals.get()
-    if not isfinite(value) or abs(value) >= 1e15 or 1e-12 < abs(value) < 0.5 * 10**-places:
+    count = decimals.get()
+    if not isfinite(value) or abs(value) >= 1e15 or 1e-12 < abs(value) < 0.5 * 10**-count:
         return f"{value:.2g}".replace("-", "−")
-    rounded = Decimal(f"{value:.12f}").quantize(Decimal(10) ** -places, ROUND_HALF_UP, Context(prec=40))
+    rounded = Decimal(f"{value:.12f}").quantize(Decimal(10) ** -count, ROUND_HALF_UP, Context(prec=40))
     return f"{rounded if rounded else abs(rounded):f}".replace("-", "−")
 
 

@@ -63,12 +63,12 @@ class Formula:
     shown: str = ""
     number: float = math.nan
 
-    def value(self, places: int | None = None) -> float:
-        """With `places`, as it comes out for someone who rounded the earlier results."""
+    def value(self, digits: int | None = None) -> float:
+        """With `digits`, as it comes out for someone who rounded the earlier results."""
         if not self.parts:
-            return self.number if places is None or "." not in self.shown else round(self.number, places)
+            return self.number if digits is None or "." not in self.shown else round(self.number, digits)
         evaluate = FORMS[self.form].evaluate
-        return evaluate(*(part.value(places) for part in self.parts)) if evaluate else math.nan
+        return evaluate(*(part.value(digits) for part in self.parts)) if evaluate else math.nan
 
     @property
     def binding(self) -> int:

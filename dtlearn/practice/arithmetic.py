@@ -37,7 +37,7 @@ SIGNS = str.maketrans(
 
 class Typed(NamedTuple):
     value: float
-    places: int | None  # the fewest decimals among its numbers; None if it has only whole ones
+    decimals: int | None  # the fewest decimals among its numbers; None if it has only whole ones
 
 
 def parse(text: str) -> Typed:
@@ -47,8 +47,8 @@ def parse(text: str) -> Typed:
     source = re.sub(r"\s*(bits?|比特|个|片|leaves|leaf)$", "", source)
     if re.fullmatch(r"-?\d+,\d+%?", source):
         source = source.replace(",", ".")
-    places = [len(digits) + 2 * bool(percent) for digits, percent in re.findall(r"\.(\d+)\s*(%?)", source)]
-    places += [2] * bool(re.fullmatch(r"\d+\s*%", source))
+    decimals = [len(digits) + 2 * bool(percent) for digits, percent in re.findall(r"\.(\d+)\s*(%?)", source)]
+    decimals += [2] * bool(re.fullmatch(r"\d+\s*%", source))
     source = re.sub(r"(?<=[\d)])\s*x\s*(?=[\d(l])", "*", source.replace("%", "/100").replace("log_", "log"))
     source = re.sub(r"(?<![a-z\d.])([\d.]+|(?<=\)))\s*(?=[(ls])", r"\1*", source)  # 2(…) and 9/14 log2(…) are products
     source = re.sub(r"\)\s*(?=[(ls\d])", ")*", source)
@@ -62,7 +62,7 @@ def parse(text: str) -> Typed:
         raise InputError(
             _("Not a number. Type a decimal, a fraction, or an expression such as -3/8*log2(3/8).")
         ) from None
-    return Typed(value, min(places, default=None))
+    return Typed(value, min(decimals, default=None))
 
 
 def _value(node: ast.expr) -> float:

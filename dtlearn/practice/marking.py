@@ -58,7 +58,7 @@ class Mark(NamedTuple):
 
 
 def _gives(typed: Typed, value: float, tolerance: float) -> bool:
-    return abs(typed.value - value) <= max(tolerance, 0.005 * (typed.places == 2)) + 1e-9
+    return abs(typed.value - value) <= max(tolerance, 0.005 * (typed.decimals == 2)) + 1e-9
 
 
 def mark(question: Question, answer: str) -> Mark:
@@ -86,4 +86,4 @@ def mark(question: Question, answer: str) -> Mark:
         return Mark(False, min(near, key=lambda pair: round(pair[0], 9))[1])
     # Two decimals throughout can end a whole unit out. That is right if the rounded figures really give it.
     filled = question.equation.filled
-    return Mark(typed.places == 2 and filled is not None and _gives(typed, filled.value(places=2), 0))
+    return Mark(typed.decimals == 2 and filled is not None and _gives(typed, filled.value(digits=2), 0))

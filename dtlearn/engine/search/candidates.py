@@ -115,10 +115,10 @@ def examine(frontier: Frontier, recipe: Recipe) -> tuple[Candidates, list[Sides]
         found.standing.ravel()[cells] = np.where(refused, Standing.NO_GAIN_LEFT, Standing.BEATEN)
 
     parts = []
-    for places in blocks(len(columns.numeric), len(frontier.rows)):
-        cuts = scan(frontier, places, targets, criterion, recipe)
+    for block in blocks(len(columns.numeric), len(frontier.rows)):
+        cuts = scan(frontier, block, targets, criterion, recipe)
         valid = np.flatnonzero(cuts.merit[cuts.best] > -np.inf)
-        attributes, nodes, best = columns.numeric[places][valid // count], valid % count, cuts.best[valid]
+        attributes, nodes, best = columns.numeric[block][valid // count], valid % count, cuts.best[valid]
         found.lower[attributes, nodes], found.upper[attributes, nodes] = cuts.neighbours(best)
         parts.append((attributes, nodes, cuts.best_tables.take(valid, axis=2), cuts.count[valid]))
     if parts:
@@ -128,32 +128,32 @@ def examine(frontier: Frontier, recipe: Recipe) -> tuple[Candidates, list[Sides]
         corrected = is_corrected(table, recipe)
         record(attributes, nodes, tables, correction(tried, frontier.summary.weight[nodes]) if corrected else None)
 
-    for places in blocks(len(columns.nominal), len(frontier.rows) // 32):
-        for side, tables in _nominal_splits(frontier, places, targets, recipe):
+    for block in blocks(len(columns.nominal), len(frontier.rows) // 32):
+        for side, tables in _nominal_splits(frontier, block, targets, recipe):
             sides.append(side)
             record(side.attributes, side.nodes, tables)
     return found, sides
 
 
 def _nominal_splits(
-    frontier: Frontier, places: slice, targets: Targets, recipe: Recipe
+    frontier: Frontier, block: slice, targets: Targets, recipe: Recipe
 ) -> list[tuple[Sides, np.ndarray]]:
     splits = []
-    for found in contingencies(frontier, places, targets):
+    for found in contingencies(frontier, block, targets):
         if recipe.nominal == "multiway":
             limited = recipe.min_cases or recipe.min_leaf
             kept = large_enough(targets.sizes(found.tables), recipe) if limited else slice(None)
             sides = Sides(found.attributes[kept], found.nodes[kept], found.values[:, kept], None)
             splits.append((sides, found.tables[..., kept]))
             continue
-        for block in grouping_blocks(found, targets, recipe):
-            tried = Groupings(found.tables[..., block], targets, criterion_of(frontier.table, recipe), recipe)
+        for part in grouping_blocks(found, targets, recipe):
+            tried = Groupings(found.tables[..., part], targets, criterion_of(frontier.table, recipe), recipe)
             best = best_row(tried.merit, recipe.tolerance)
             kept = np.flatnonzero(tried.merit[best, np.arange(len(best))] > -np.inf)
             sides = Sides(
-                found.attributes[block][kept],
-                found.nodes[block][kept],
-                found.values[:, block][:, kept],
+                found.attributes[part][kept],
+                found.nodes[part][kept],
+                found.values[:, part][:, kept],
                 ~tried.left(best)[:, kept],
             )
             flat = tried.tables.reshape(targets.width, 2, -1)

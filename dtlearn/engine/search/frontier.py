@@ -138,7 +138,7 @@ class Frontier:
                 for block in blocks(len(order), len(place)):
                     moved = place.take(self.order[block]).ravel()
                     for side in shared:
-                        # Unsigned, so places before the side wrap round to be too large as well.
+                        # Unsigned, so positions before the side wrap round to be too large as well.
                         own = (moved - np.uint32(side.start) if side.start else moved) < np.uint32(
                             side.stop - side.start
                         )

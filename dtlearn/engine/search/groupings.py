@@ -28,10 +28,10 @@ class Contingency:
     tables: np.ndarray  # class x value x segment
 
 
-def contingencies(frontier: Frontier, places: slice, targets: Targets) -> Iterator[Contingency]:
+def contingencies(frontier: Frontier, block: slice, targets: Targets) -> Iterator[Contingency]:
     """Leaves out an attribute that has one value at a node: it separates nothing."""
     columns, nodes = frontier.columns, len(frontier.ids)
-    codes, span = columns.codes[places].take(frontier.rows, axis=1), columns.unknown_code + 1
+    codes, span = columns.codes[block].take(frontier.rows, axis=1), columns.unknown_code + 1
     segments = len(codes) * nodes
     if nodes * span * targets.width <= 8 * len(frontier.rows) + BLOCK // len(codes):
         totals = targets.tally_columns(codes, frontier.owners * span, nodes * span)
@@ -52,7 +52,7 @@ def contingencies(frontier: Frontier, places: slice, targets: Targets) -> Iterat
         own = starts[chosen] + np.arange(count)[:, None]
         place = chosen // nodes
         yield Contingency(
-            columns.nominal[places][place], chosen - place * nodes, value[own], totals.take(slots[own], axis=1)
+            columns.nominal[block][place], chosen - place * nodes, value[own], totals.take(slots[own], axis=1)
         )
 
 

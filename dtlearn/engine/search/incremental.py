@@ -42,8 +42,8 @@ def merit(
     rows, right = sizes.repeat(spans), (sizes.cumsum() - 1).repeat(spans) - marks
     mass, sums = np.zeros(len(marks)), np.empty(lines.shape, dtype=np.int64)
     for (changes, restarts), size in zip(sides, (rows - right, right), strict=True):
-        for own, places in zip(sums, by_class, strict=True):
-            own[places] = changes
+        for own, positions in zip(sums, by_class, strict=True):
+            own[positions] = changes
         sums[:, frontier.starts] += restarts
         mass += criterion.terms.mass(sums.cumsum(axis=1).take(marks) * unit, size)
     return -mass / rows

@@ -29,16 +29,16 @@ def find_surrogates(frontier: Frontier, primary: Splits) -> tuple[Surrogates, ..
     targets = Classes((direction == 1).astype(np.uint8), weights, 2)
     agreeing, lower, upper = np.zeros((3, len(frontier.table.attributes), count))
     flipped, sides = np.zeros(agreeing.shape, dtype=bool), []
-    for places in blocks(len(columns.numeric), len(frontier.rows)):
-        cuts, own = scan(frontier, places, targets, CRITERIA["error"], SEARCH), columns.numeric[places]
+    for block in blocks(len(columns.numeric), len(frontier.rows)):
+        cuts, own = scan(frontier, block, targets, CRITERIA["error"], SEARCH), columns.numeric[block]
         tables = cuts.best_tables
         same, opposite = tables[0, 0] + tables[1, 1], tables[0, 1] + tables[1, 0]
         agreeing[own] = (np.maximum(same, opposite) * (cuts.merit[cuts.best] > -np.inf)).reshape(-1, count)
         flipped[own] = (opposite > same).reshape(-1, count)
         lower[own], upper[own] = (values.reshape(-1, count) for values in cuts.neighbours(cuts.best))
     totals = targets.tally(frontier.owners, count)
-    for places in blocks(len(columns.nominal), len(frontier.rows)):
-        for found in contingencies(frontier, places, targets):
+    for block in blocks(len(columns.nominal), len(frontier.rows)):
+        for found in contingencies(frontier, block, targets):
             agreeing[found.attributes, found.nodes] = found.tables.max(axis=0).sum(axis=0)
             left, right = found.tables
             larger_side = totals[1, found.nodes] > totals[0, found.nodes]

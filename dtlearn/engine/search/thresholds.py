@@ -21,18 +21,18 @@ class Scan:
 
     tables: np.ndarray  # class x side x cut; complete only when every cut was asked for
     best_tables: np.ndarray
-    merit: np.ndarray  # -inf for the places that only close a segment
+    merit: np.ndarray  # -inf for the marks that only close a segment
     marks: np.ndarray  # each cut's place in the sorted entries
     best: np.ndarray  # each segment's best cut
     count: np.ndarray  # each segment's number of cuts, as the correction counts them
     frontier: Frontier
-    places: slice
+    block: slice
 
     def neighbours(self, cuts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The values just below and just above these cuts."""
         frontier, marks = self.frontier, self.marks[cuts]
-        order = frontier.order[self.places].ravel()
-        starts = frontier.columns.numeric[self.places] * len(frontier.table)
+        order = frontier.order[self.block].ravel()
+        starts = frontier.columns.numeric[self.block] * len(frontier.table)
         offsets = starts.repeat(np.diff(marks.searchsorted(np.arange(len(starts) + 1) * len(frontier.rows))))
         lower, upper = (frontier.rows.take(order.take(marks + step, mode="clip")) + offsets for step in (0, 1))
         return frontier.table.matrix.take(lower), frontier.table.matrix.take(upper)
@@ -40,17 +40,17 @@ class Scan:
 
 def scan(
     frontier: Frontier,
-    places: slice,
+    block: slice,
     targets: Targets,
     criterion: Criterion,
     recipe: Recipe,
     every_cut: bool = False,
 ) -> Scan:
-    lines = frontier.order[places].astype(np.intp)  # stored narrow, but look-ups want it wide
+    lines = frontier.order[block].astype(np.intp)  # stored narrow, but look-ups want it wide
     order = lines.ravel()
     sizes = np.tile(frontier.sizes, len(lines))
     ends = sizes.cumsum() - 1
-    admissible, known_ends = _between_values(frontier, places, lines, ends, sizes, recipe)
+    admissible, known_ends = _between_values(frontier, block, lines, ends, sizes, recipe)
     count = np.add.reduceat(admissible, ends - sizes + 1, dtype=np.intp) if recipe.correction == "values" else sizes
     _keep_large_sides(admissible, frontier, order, targets, ends, known_ends, sizes, recipe)
     if recipe.correction == "cuts":
@@ -76,7 +76,7 @@ def scan(
         merit[last] = -np.inf
         best = first_best(merit, spans, recipe.tolerance)
         tables = incremental.tables(frontier, labels, marks[best])
-        return Scan(tables, tables, merit, marks, best, count, frontier, places)
+        return Scan(tables, tables, merit, marks, best, count, frontier, block)
 
     # One running total goes through all segments; a cut's two sides are differences of it.
     running = targets.running(order, marks)
@@ -94,23 +94,23 @@ def scan(
         merit *= (targets.sizes(known - before) / np.tile(frontier.summary.weight, len(lines))).repeat(spans)
     merit[last] = merit[last_known] = -np.inf
     best = first_best(merit, spans, recipe.tolerance)
-    return Scan(tables, tables.take(best, axis=2), merit, marks, best, count, frontier, places)
+    return Scan(tables, tables.take(best, axis=2), merit, marks, best, count, frontier, block)
 
 
 def _between_values(
-    frontier: Frontier, places: slice, lines: np.ndarray, ends: np.ndarray, sizes: np.ndarray, recipe: Recipe
+    frontier: Frontier, block: slice, lines: np.ndarray, ends: np.ndarray, sizes: np.ndarray, recipe: Recipe
 ) -> tuple[np.ndarray, np.ndarray]:
     """Whether a cut may follow each sorted entry, and each segment's last entry with a known value."""
     columns = frontier.columns
     admissible, known_ends = np.ones(lines.size, dtype=bool), ends
-    if not columns.distinct[places].all():
-        ranks = _in_order(columns.ranks[places], frontier.rows, lines)
+    if not columns.distinct[block].all():
+        ranks = _in_order(columns.ranks[block], frontier.rows, lines)
         np.less(ranks[:-1], ranks[1:], out=admissible[:-1])
-        if columns.unknowns[places].any():
+        if columns.unknowns[block].any():
             known_ends = ends - np.add.reduceat(ranks == 0, ends - sizes + 1, dtype=np.intp)
             known_ends = np.where(known_ends > ends - sizes, known_ends, ends)
     if recipe.weka:
-        values = _in_order(frontier.table.matrix[columns.numeric[places]], frontier.rows, lines)
+        values = _in_order(frontier.table.matrix[columns.numeric[block]], frontier.rows, lines)
         admissible[:-1] &= values[:-1] + WEKA_GAP < values[1:]
     admissible[ends] = False
     return admissible, known_ends

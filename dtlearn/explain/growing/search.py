@@ -111,12 +111,12 @@ def cut_blocks(at: NodeWorking, working: Working, misprints: Misprints = ()) -> 
             Details(_("The presorted attribute list"), [Tabular([table.names[j], table.target.name, "#"], lines)]),
         ]
     columns, deciding = _score_columns(at, tried)
-    places = np.union1d(np.linspace(0, len(tried.lower) - 1, MOST_POINTS).astype(int), tried.best)
-    places = places[np.isfinite(tried.lower[places]) & np.isfinite(tried.upper[places])]
-    if len(places) > 2 and tried.best in places:
-        x = at.inspector.thresholds(np.full(len(places), j), tried.lower[places], tried.upper[places])
-        points = list(zip(x.tolist(), columns[deciding][places].tolist(), strict=True))
-        blocks.append(Curve(table.names[j], deciding, points, points[int(places.searchsorted(tried.best))]))
+    sampled = np.union1d(np.linspace(0, len(tried.lower) - 1, MOST_POINTS).astype(int), tried.best)
+    sampled = sampled[np.isfinite(tried.lower[sampled]) & np.isfinite(tried.upper[sampled])]
+    if len(sampled) > 2 and tried.best in sampled:
+        x = at.inspector.thresholds(np.full(len(sampled), j), tried.lower[sampled], tried.upper[sampled])
+        points = list(zip(x.tolist(), columns[deciding][sampled].tolist(), strict=True))
+        blocks.append(Curve(table.names[j], deciding, points, points[int(sampled.searchsorted(tried.best))]))
     return blocks + _tried_table(at, tried, _("Cut"), name_of) + misprint_notes(at, j, misprints, of_cuts=True)
 
 
