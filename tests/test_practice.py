@@ -70,7 +70,7 @@ def test_right_answers_are_never_rejected(algorithm, classes):
         tree = dtlearn.fit(
             random_frame(seed, 16, classes=classes, unknown=0.03 * seed), algorithm=algorithm, prune="none"
         ).lesson.fit.grown
-        for node in tree.tests:
+        for node in tree.internal:
             for question in all_questions(Inspector(tree)[node]):
                 own = question.equation
                 for text in (
@@ -111,7 +111,7 @@ def test_each_slip_is_recognised_and_only_where_it_gives_the_number():
         table = random_frame(seed, 30, nominal=3, numeric=0)
         for algorithm in ("id3", "c45-ratio", "cart"):
             tree = dtlearn.fit(table, algorithm=algorithm).tree
-            for node in tree.tests[:3]:
+            for node in tree.internal[:3]:
                 at = Inspector(tree)[node]
                 j = at.candidates[0]
                 asked = {

@@ -53,8 +53,8 @@ def test_sliqs_code():
 
 
 def every_pruning(tree):
-    for cuts in product([False, True], repeat=len(tree.tests)):
-        yield tree.cut(tree.tests[list(cuts)])
+    for cuts in product([False, True], repeat=len(tree.internal)):
+        yield tree.cut(tree.internal[list(cuts)])
 
 
 @pytest.mark.parametrize(("seed", "classes"), [(1, 2), (2, 3), (3, 0)])

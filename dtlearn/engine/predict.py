@@ -37,7 +37,7 @@ def descend(tree: Tree, matrix: np.ndarray) -> Iterator[Visit]:
         rows = np.arange(start, min(start + batch, matrix.shape[1]))
         nodes, weights = np.full(len(rows), tree.root), np.ones(len(rows))
         while len(rows):
-            tests = tree.test[nodes]
+            tests = tree.split_of[nodes]
             going = tests != LEAF
             if incomplete and unknown == "majority":  # even where unknown values have a branch of their own
                 going &= ~np.isnan(matrix[tree.splits.attribute[tests], rows])
@@ -84,10 +84,10 @@ class NodeLosses(NamedTuple):
 
 
 def node_losses(tree: Tree, table: Table) -> NodeLosses:
-    result = NodeLosses(*np.zeros((3, len(tree.test))))
+    result = NodeLosses(*np.zeros((3, len(tree.split_of))))
     for nodes, rows, weights, ends in descend(tree, table.matrix):
         losses = weights * loss(table, table.y[rows], tree.prediction[nodes])
         np.add.at(result.weight, nodes, weights)
         np.add.at(result.as_leaf, nodes, losses)
-        np.add.at(result.stopping, nodes, losses * (ends & (tree.test[nodes] != LEAF)))
+        np.add.at(result.stopping, nodes, losses * (ends & (tree.split_of[nodes] != LEAF)))
     return result

@@ -39,7 +39,7 @@ class Tree:
     find_surrogates: Callable[[], tuple[Surrogates, ...]]
     root: int
     summary: Summary
-    test: np.ndarray  # whose split a node applies: its own, or after subtree raising a descendant's; or LEAF
+    split_of: np.ndarray  # whose split a node applies: its own, or after subtree raising a descendant's; or LEAF
 
     @classmethod
     def from_records(
@@ -52,14 +52,14 @@ class Tree:
         recipe: Recipe,
         find_surrogates: Callable[[], tuple[Surrogates, ...]],
     ) -> Self:
-        test = np.where(records.splits.width > 0, np.arange(records.count), LEAF)
-        return cls(source, table, preparation, recipe, records, find_surrogates, root, records.summary, test)
+        split_of = np.where(records.splits.width > 0, np.arange(records.count), LEAF)
+        return cls(source, table, preparation, recipe, records, find_surrogates, root, records.summary, split_of)
 
     def cut(self, nodes: Iterable[int] | np.ndarray) -> Self:
         """A new tree in which these nodes are leaves."""
-        test = self.test.copy()
-        test[np.fromiter(nodes, np.intp)] = LEAF
-        return replace(self, test=test)
+        split_of = self.split_of.copy()
+        split_of[np.fromiter(nodes, np.intp)] = LEAF
+        return replace(self, split_of=split_of)
 
     # Shape
 
@@ -73,17 +73,17 @@ class Tree:
 
     @lazy
     def widths(self) -> np.ndarray:
-        return np.where(self.test == LEAF, 0, self.splits.width[self.test])
+        return np.where(self.split_of == LEAF, 0, self.splits.width[self.split_of])
 
     @lazy
     def firsts(self) -> np.ndarray:
-        return self.splits.first[self.test]
+        return self.splits.first[self.split_of]
 
     def is_leaf(self, node: int) -> bool:
-        return bool(self.test[node] == LEAF)
+        return bool(self.split_of[node] == LEAF)
 
     def split(self, node: int) -> Split:
-        return self.splits[self.test[node]]
+        return self.splits[self.split_of[node]]
 
     def children(self, node: int) -> range:
         return range(self.firsts[node], self.firsts[node] + self.widths[node])
@@ -102,7 +102,7 @@ class Tree:
 
     @lazy
     def parent(self) -> np.ndarray:
-        parent = np.full(len(self.test), -1)
+        parent = np.full(len(self.split_of), -1)
         parent[self.nodes[1:]] = self.nodes.repeat(self.widths[self.nodes])
         return parent
 
@@ -117,11 +117,11 @@ class Tree:
 
     @lazy
     def leaves(self) -> np.ndarray:
-        return self.nodes[self.test[self.nodes] == LEAF]
+        return self.nodes[self.split_of[self.nodes] == LEAF]
 
     @lazy
-    def tests(self) -> np.ndarray:
-        return self.nodes[self.test[self.nodes] != LEAF]
+    def internal(self) -> np.ndarray:
+        return self.nodes[self.split_of[self.nodes] != LEAF]
 
     @property
     def depth(self) -> int:
@@ -142,14 +142,14 @@ class Tree:
 
     def over_leaves(self, values: np.ndarray) -> np.ndarray:
         """For each node, the sum of `values` over the leaves beneath it."""
-        totals = np.where(self.test == LEAF, values, 0.0)
+        totals = np.where(self.split_of == LEAF, values, 0.0)
         for level in self.levels[:0:-1]:
             np.add.at(totals, self.parent[level], totals[level])
         return totals
 
     @lazy
     def leaf_counts(self) -> np.ndarray:
-        return self.over_leaves(np.ones(len(self.test))).astype(int)
+        return self.over_leaves(np.ones(len(self.split_of))).astype(int)
 
     # What a node says
 

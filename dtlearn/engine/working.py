@@ -89,7 +89,7 @@ class NodeWorking:
         tree = self.tree
         sent = send(
             tree.splits,
-            np.full(len(self.rows), tree.test[self.node]),
+            np.full(len(self.rows), tree.split_of[self.node]),
             self.table.matrix,
             self.rows,
             self.weights,

@@ -21,7 +21,7 @@ def _whole(value: float) -> float:
 def tree_dict(tree: Tree) -> dict[str, Any]:
     table, summary, names = tree.table, tree.summary, tree.table.names
     # After subtree raising, a node's decision is the one that chose the split it now applies.
-    decided = np.where(tree.widths > 0, tree.test, np.arange(len(tree.test)))
+    decided = np.where(tree.widths > 0, tree.split_of, np.arange(len(tree.split_of)))
     candidates = _candidates(tree, decided[tree.nodes].tolist())
     nodes = []
     for node, path in paths(tree):
@@ -34,7 +34,7 @@ def tree_dict(tree: Tree) -> dict[str, Any]:
                 "rows": _whole(float(summary.weight[node])),
                 "counts": dict(zip(table.classes, map(_whole, summary.value[:, node].tolist()), strict=False)),
                 "prediction": float(prediction) if table.regression else table.classes[prediction],
-                "split": None if leaf else names[tree.splits.attribute[tree.test[node]]],
+                "split": None if leaf else names[tree.splits.attribute[tree.split_of[node]]],
                 "reason": "pruned" if leaf and reason <= Reason.CHOSEN else reason.name.lower(),
                 "candidates": candidates.get(decided[node], []),
             }

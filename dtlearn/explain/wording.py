@@ -41,7 +41,7 @@ def branch_text(condition: Condition, lower: float = 0, upper: float = 0) -> str
 
 
 def branch_labels(tree: Tree, node: int) -> list[str]:
-    split, found = tree.split(node), tree.records.candidates(tree.test[node])
+    split, found = tree.split(node), tree.records.candidates(tree.split_of[node])
     assert found is not None
     return [
         branch_text(condition, found.lower[split.attribute], found.upper[split.attribute])

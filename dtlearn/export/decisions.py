@@ -64,7 +64,7 @@ class Decisions:
             tests = [
                 [[(operator, split.threshold)]] for _name, operator, _value in branch_conditions(tree.table, split)[:2]
             ]
-        branch = int(tree.splits.branch(tree.test[[node]], self.blank, np.array([0]))[0])
+        branch = int(tree.splits.branch(tree.split_of[[node]], self.blank, np.array([0]))[0])
         how, children = treatment(tree), tree.children(node)
         unknown = (
             None

@@ -15,7 +15,7 @@ def query(lesson: Lesson) -> bytes:
     def case(path: dict[object, str], answer: str) -> str:
         return f"    WHEN {' AND '.join(path.values()) or '1 = 1'} THEN {answer}"
 
-    raised = bool((tree.test[tree.tests] != tree.tests).any())
+    raised = bool((tree.split_of[tree.internal] != tree.internal).any())
     # An entry is a node, or with ~ a node's own answer to an unknown value, or None to refuse one.
     stack: list[tuple[int | None, dict[object, str]]] = [(tree.root, {})]
     while stack:

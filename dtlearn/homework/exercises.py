@@ -151,13 +151,13 @@ def _suits(grid: Grid, request: Request) -> bool:
         if not (first_difference(id3, c45) and _is_clear(id3) and _is_clear(c45)):
             return False
     inspector = Inspector(tree)
-    tried = (inspector[node].working(tree.split(node).attribute).tried for node in tree.tests)
+    tried = (inspector[node].working(tree.split(node).attribute).tried for node in tree.internal)
     return all(own is None or own.tied.sum() == 1 for own in tried)
 
 
 def _is_clear(tree: Tree) -> bool:
     """No tied attributes, no tied vote, and nothing so close that careful rounding would go the other way."""
-    for node in tree.tests:
+    for node in tree.internal:
         found = tree.records.candidates(node)
         assert found is not None
         scores = np.sort(np.append(found.score[found.standing >= Standing.BEATEN], 0))

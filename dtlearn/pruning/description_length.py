@@ -32,7 +32,7 @@ def description_length(fit: Fit) -> Fit:
         test_costs = np.full(len(table.attributes), test)
     else:
         leaf = error = 1
-        uses = np.bincount(attribute[tree.tests], minlength=len(table.attributes))
+        uses = np.bincount(attribute[tree.internal], minlength=len(table.attributes))
         test_costs = 1 + np.where([column.numeric for column in table.attributes], 1, np.log(np.maximum(uses, 1)))
 
     def subtree(node: int, parts: list[float]) -> tuple[float, Facts]:

@@ -54,8 +54,8 @@ def from_root(fit: Fit, judge: Callable[[int], Verdict]) -> Fit:
 def removal_times(tree: Tree, verdicts: list[Verdict]) -> np.ndarray:
     """For each node of the grown tree, the index of the verdict that removes it, or their number if none does."""
     never = len(verdicts)
-    gone, below = np.full(len(tree.test), never), np.full(len(tree.test), never)
-    spared = np.full(len(tree.test), LEAF)
+    gone, below = np.full(len(tree.split_of), never), np.full(len(tree.split_of), never)
+    spared = np.full(len(tree.split_of), LEAF)
     for index, verdict in enumerate(verdicts):
         if verdict.outcome != "keep":
             below[verdict.node] = min(below[verdict.node], index)

@@ -21,9 +21,9 @@ class Raising:
     def __init__(self, tree: Tree, leaf_cost: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> None:
         self.leaf_cost = leaf_cost  # from its rows and errors
         self.tree, self.table, self.splits = tree, tree.table, tree.splits
-        self.test, self.counts, self.parent = tree.test.copy(), tree.summary.value.copy(), tree.parent.copy()
+        self.split_of, self.counts, self.parent = tree.split_of.copy(), tree.summary.value.copy(), tree.parent.copy()
         self.cost = self.estimate(self.counts)
-        self.waiting = np.zeros(len(self.test), dtype=int)  # unsettled children
+        self.waiting = np.zeros(len(self.split_of), dtype=int)  # unsettled children
         self.held: dict[int, tuple[np.ndarray, np.ndarray]] = {}  # the rows and weights at each node
         self.verdicts: list[Verdict] = []
 
@@ -32,8 +32,8 @@ class Raising:
         return self.leaf_cost(summary.weight, summary.loss)
 
     def children(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        widths = self.splits.width[self.test[nodes]]
-        return ranges(self.splits.first[self.test[nodes]], widths), widths
+        widths = self.splits.width[self.split_of[nodes]]
+        return ranges(self.splits.first[self.split_of[nodes]], widths), widths
 
     def run(self) -> tuple[list[Verdict], Tree]:
         rows = np.arange(len(self.table))
@@ -44,7 +44,7 @@ class Raising:
             parents = self.parent[settled[settled != self.tree.root]]
             np.subtract.at(self.waiting, parents, 1)
             ready = np.concatenate([np.unique(parents[self.waiting[parents] == 0]), self.recount(raised)])
-        return self.verdicts, replace(self.tree, test=self.test, summary=Summary.of_counts(self.counts))
+        return self.verdicts, replace(self.tree, split_of=self.split_of, summary=Summary.of_counts(self.counts))
 
     def entries(self, holders: np.ndarray, at: np.ndarray) -> Entries:
         """The rows of `holders`, placed at the nodes `at`."""
@@ -57,11 +57,11 @@ class Raising:
         origins = entries[0]
         while len(origins):
             nodes, rows, weights = entries
-            stranded = self.test[nodes] != LEAF
+            stranded = self.split_of[nodes] != LEAF
             going = np.flatnonzero(stranded)
             sent = send(
                 self.splits,
-                self.test[nodes[going]],
+                self.split_of[nodes[going]],
                 self.table.matrix,
                 rows[going],
                 weights[going],
@@ -76,7 +76,7 @@ class Raising:
 
     def recount(self, tops: np.ndarray) -> np.ndarray:
         """Send these nodes' rows through their subtrees. Returns the tests that have only leaves beneath them."""
-        ready, level = [tops[:0]], tops[self.test[tops] != LEAF]
+        ready, level = [tops[:0]], tops[self.split_of[tops] != LEAF]
         if not len(level):
             return level
         start = self.entries(level, level)
@@ -85,7 +85,7 @@ class Raising:
             self.parent[children], self.counts[:, children], self.cost[children] = level.repeat(widths), 0, 0
             for child in children.tolist():
                 self.held.pop(child, None)
-            inner = self.test[children] != LEAF
+            inner = self.split_of[children] != LEAF
             self.waiting[level] = np.add.reduceat(inner, starts_of(widths), dtype=int)
             ready.append(level[self.waiting[level] == 0])
             level = children[inner]
@@ -115,7 +115,7 @@ class Raising:
         arrived = []
         for (reached, rows, weights), origins, stranded in self.flow(self.entries(holders, at)):
             cost[origins[stranded]] = np.inf
-            ends = self.test[reached] == LEAF
+            ends = self.split_of[reached] == LEAF
             arrived.append((reached[ends], rows[ends], weights[ends], origins[ends]))
         if arrived:
             reached, rows, weights, origins = (np.concatenate(column) for column in zip(*arrived, strict=True))
@@ -134,7 +134,7 @@ class Raising:
         backwards = children[::-1]
         heaviest = backwards[first_best(self.counts[:, backwards].sum(axis=0), widths[::-1], 1e-6)][::-1]
         as_branch = np.full(len(nodes), np.inf)
-        if (inner := (self.test[heaviest] != LEAF) & self.tree.recipe.raising).any():
+        if (inner := (self.split_of[heaviest] != LEAF) & self.tree.recipe.raising).any():
             as_branch[inner] = self.raised_cost(nodes[inner], heaviest[inner])
         slack = ALLOWANCE + 1e-6
         cut = (as_leaf < as_subtree + slack) & (as_leaf < as_branch + slack)
@@ -144,7 +144,7 @@ class Raising:
             facts = {"rows": summary.weight[i], "errors": summary.loss[i], "branch": as_branch[i], "child": heaviest[i]}
             self.verdicts.append(
                 Verdict(
-                    int(self.test[node]),
+                    int(self.split_of[node]),
                     as_leaf[i],
                     as_subtree[i],
                     "cut" if cut[i] else "raise" if lifted[i] else "keep",
@@ -155,5 +155,5 @@ class Raising:
             for child in own.tolist():
                 self.held.pop(child, None)
         self.cost[nodes] = np.where(cut, as_leaf, as_subtree)
-        self.test[nodes] = np.where(cut, LEAF, np.where(lifted, self.test[heaviest], self.test[nodes]))
+        self.split_of[nodes] = np.where(cut, LEAF, np.where(lifted, self.split_of[heaviest], self.split_of[nodes]))
         return nodes[lifted], nodes[~lifted]

@@ -37,7 +37,7 @@ class WeakestLinks:
         # From the leaves up, each node holds a heap of the cuts beneath it, strongest first. Those stronger than
         # the node's own link never happen by themselves: they are undone, and go with the node.
         heaps: dict[int, list[tuple[float, int]]] = {}
-        for node in tree.tests[::-1].tolist():
+        for node in tree.internal[::-1].tolist():
             children = tree.children(node)
             heap, *others = sorted((heaps.pop(child, []) for child in children), key=len, reverse=True)
             for other in others:
@@ -68,7 +68,7 @@ class WeakestLinks:
     def _lifetimes(self) -> tuple[np.ndarray, np.ndarray]:
         """The stage at which each node becomes a leaf, and that at which it disappears."""
         tree, count = self.tree, len(self.alphas)
-        leaf_from, gone_from = np.where(tree.widths > 0, count, 0), np.full(len(tree.test), count)
+        leaf_from, gone_from = np.where(tree.widths > 0, count, 0), np.full(len(tree.split_of), count)
         leaf_from[self.order] = self.stages
         for level in tree.levels[1:]:
             gone_from[level] = leaf_from[tree.parent[level]]
@@ -105,7 +105,7 @@ class WeakestLinks:
                 leaves[node],
                 link_strength(self.risk[node], below[node], leaves[node]),
             )
-            for node in tree.tests.tolist()
+            for node in tree.internal.tolist()
         ]
         return sorted(rows, key=lambda row: row[-1])
 

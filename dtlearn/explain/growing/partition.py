@@ -77,7 +77,7 @@ def partition_blocks(at: NodeWorking, working: Working) -> list[Block]:
 
 
 def surrogate_blocks(tree: Tree, node: int) -> list[Block]:
-    test, labels, rows = tree.test[node], branch_labels(tree, node), []
+    test, labels, rows = tree.split_of[node], branch_labels(tree, node), []
     for surrogate in tree.surrogates:
         if surrogate.splits.width[test]:
             first = branch_conditions(tree.table, surrogate.splits[test])[0]

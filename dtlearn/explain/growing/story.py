@@ -42,7 +42,7 @@ class Growing(Story):
         # Rows; then impurity, each candidate and the ranking; then the partition.
         self.lengths = 1 + np.where(candidates > 0, candidates + 2, 0) + (tree.widths[self.order] > 0)
         self.starts = np.append(0, self.lengths.cumsum())
-        self.position = np.full(len(tree.test), -1)
+        self.position = np.full(len(tree.split_of), -1)
         self.position[self.order] = np.arange(len(self.order))
 
     def __len__(self) -> int:

@@ -17,7 +17,7 @@ def rivals(fit: Fit, index: int) -> tuple[Tree, Tree]:
     grown, earlier, node = fit.grown, fit.verdicts[:index], fit.verdicts[index].node
     leaves = {own.node for own in earlier if own.outcome == "cut"}
     if PRUNERS[fit.recipe.prune].while_growing:  # what has not been judged has not grown yet
-        leaves |= set(grown.tests.tolist()) - {own.node for own in earlier} - {node}
+        leaves |= set(grown.internal.tolist()) - {own.node for own in earlier} - {node}
     return grown.cut(leaves | {node}), grown.cut(leaves)
 
 

@@ -53,7 +53,7 @@ def _cells(lesson: Lesson) -> list[str]:
     table, tree, store = lesson.data.table, lesson.fit.tree, session().kept
     cells = [column.text(cell) for column, cell in zip(table.attributes, table.matrix[:, 0], strict=True)]
     # In a wide table, only the attributes that the tree tests are asked for.
-    tested = np.unique(tree.splits.attribute[tree.test[tree.tests]]).tolist()
+    tested = np.unique(tree.splits.attribute[tree.split_of[tree.internal]]).tolist()
     asked = range(len(cells)) if len(cells) <= 20 else tested[:60]
     st.caption(_("Choose ? for unknown, or type a new value."))
     for j, column in enumerate(table.attributes):
