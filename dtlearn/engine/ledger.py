@@ -6,7 +6,7 @@ import numpy as np
 
 from dtlearn.engine.search.candidates import Candidates
 from dtlearn.engine.search.targets import Summary
-from dtlearn.engine.splits import Splits, Surrogates
+from dtlearn.engine.splits import UNKNOWN, Splits, Surrogates
 
 
 class Ledger:
@@ -76,8 +76,9 @@ class Ledger:
             for name in ("attribute", "width", "first")
         )
         threshold = self._by_id([part.threshold for part in parts], np.full(self.count, np.nan))
+        unknown = self._by_id([part.unknown_branch for part in parts], np.full(self.count, UNKNOWN))
         none = np.empty(0, np.int64)
         keys = np.concatenate([none, *(part.renumbered(ids) for part, ids in zip(parts, self._ids, strict=True))])
         order = keys.argsort()
         branches = np.concatenate([none, *(part.branches for part in parts)])
-        return Splits(attribute, threshold, width, first, keys[order], branches[order])
+        return Splits(attribute, threshold, width, unknown, first, keys[order], branches[order])

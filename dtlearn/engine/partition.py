@@ -8,7 +8,7 @@ from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search.candidates import Candidates, Sides, Standing
 from dtlearn.engine.search.frontier import Frontier
 from dtlearn.engine.search.segments import ranges, starts_of
-from dtlearn.engine.splits import Splits, value_keys
+from dtlearn.engine.splits import UNKNOWN, Splits, value_keys
 from dtlearn.i18n import InputError, _
 
 # An empty branch predicts what its parent does. Past this many at one depth they'd only fill the memory.
@@ -32,10 +32,11 @@ def make_splits(
     sides: list[Sides],
     recipe: Recipe,
 ) -> Splits:
-    width = np.where(splitting, 2, 0)
+    width, unknown_branch = np.where(splitting, 2, 0), np.full(len(splitting), UNKNOWN)
     if recipe.unknown == "branch" and frontier.table.has_unknowns:
         unknown = np.isnan(frontier.table.matrix[attribute[frontier.owners], frontier.rows])
-        width += splitting & ~np.isnan(threshold) & np.logical_or.reduceat(unknown, frontier.starts)
+        third = splitting & ~np.isnan(threshold) & np.logical_or.reduceat(unknown, frontier.starts)
+        width[third], unknown_branch[third] = 3, 2  # a nominal attribute has been given a value “?” instead
     keys, branches = [np.empty(0, np.int64)], [np.empty(0, np.intp)]
     todo = splitting & np.isnan(threshold)
     every_value = frontier.columns.value_counts[attribute]
@@ -57,7 +58,9 @@ def make_splits(
         branches.append(branch.ravel())
     joined = np.concatenate(keys)
     order = joined.argsort()
-    return Splits(attribute, threshold, width, starts_of(width), joined[order], np.concatenate(branches)[order])
+    return Splits(
+        attribute, threshold, width, unknown_branch, starts_of(width), joined[order], np.concatenate(branches)[order]
+    )
 
 
 def impose(

@@ -1,5 +1,6 @@
 """Splits, and the one routing function that serves growing, pruning, predicting and explaining."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -21,15 +22,16 @@ class Split:
     attribute: int
     threshold: float | None = None
     groups: tuple[tuple[int, ...], ...] = ()
-    width: int = 2  # a threshold has a third branch when unknown values get their own
+    unknown_branch: int = UNKNOWN  # the branch that takes a row with no value; UNKNOWN leaves it to the treatment
+
+    @property
+    def width(self) -> int:
+        """The number of branches. A threshold's are <=, > and perhaps one for unknown values."""
+        return len(self.groups) if self.threshold is None else max(2, self.unknown_branch + 1)
 
     def alone(self) -> "Splits":
         """As the split of a node 0, ready for routing."""
-        pairs = np.array(sorted((value, b) for b, group in enumerate(self.groups) for value in group), dtype=np.int64)
-        keys, branches = pairs.reshape(-1, 2).T
-        threshold = np.nan if self.threshold is None else self.threshold
-        attribute, width, first = np.array([[self.attribute], [self.width], [0]])
-        return Splits(attribute, np.array([threshold]), width, first, keys, branches)
+        return Splits.of([self], np.zeros(1, np.intp))
 
 
 def value_keys(nodes: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -38,25 +40,41 @@ def value_keys(nodes: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Splits:
-    """The splits of many nodes, as arrays."""
+    """The splits of many nodes, as arrays. Each is (nodes,), except the last two, which are (pairs,)."""
 
-    attribute: np.ndarray
+    attribute: np.ndarray  # its place among the attributes; any valid one where there is no split
     threshold: np.ndarray  # NaN for a nominal split
     width: np.ndarray  # the number of branches, 0 where there is no split
+    unknown_branch: np.ndarray  # below the width, or UNKNOWN
     first: np.ndarray  # the child on branch 0; its siblings follow it
-    keys: np.ndarray  # the (node, value) pairs of nominal splits, sorted
+    keys: np.ndarray  # the (node, value) pairs of nominal splits, as `value_keys` packs them; ascending
     branches: np.ndarray  # the branch of each pair
 
+    @classmethod
+    def of(cls, splits: Sequence[Split | None], first: np.ndarray) -> "Splits":
+        """From each node's split, or None at a leaf, and its first child."""
+        filled = [split or Split(0) for split in splits]
+        triples = sorted(
+            (node, value, branch)
+            for node, split in enumerate(filled)
+            for branch, group in enumerate(split.groups)
+            for value in group
+        )
+        nodes, values, branches = np.array(triples, dtype=np.int64).reshape(-1, 3).T
+        attribute, width, unknown = np.array([(s.attribute, s.width, s.unknown_branch) for s in filled]).T
+        threshold = np.array([split.threshold for split in filled], dtype=float)
+        return cls(attribute, threshold, width, unknown, first, value_keys(nodes, values), branches)
+
     def __getitem__(self, node: int) -> Split:
-        attribute, width = int(self.attribute[node]), int(self.width[node])
+        attribute, width, unknown = int(self.attribute[node]), int(self.width[node]), int(self.unknown_branch[node])
         if not np.isnan(self.threshold[node]):
-            return Split(attribute, float(self.threshold[node]), width=width)
+            return Split(attribute, float(self.threshold[node]), unknown_branch=unknown)
         base = int(node) << _VALUE_BITS
         own = slice(*self.keys.searchsorted([base, base + (1 << _VALUE_BITS)]))
         groups: list[list[int]] = [[] for _branch in range(width)]
         for key, branch in zip(self.keys[own].tolist(), self.branches[own].tolist(), strict=True):
             groups[branch].append(key - base)
-        return Split(attribute, None, tuple(map(tuple, groups)), width)
+        return Split(attribute, None, tuple(map(tuple, groups)), unknown)
 
     def renumbered(self, ids: np.ndarray) -> np.ndarray:
         """The keys, with each node called by its id instead of its place."""
@@ -82,8 +100,7 @@ class Splits:
             nominal = np.flatnonzero(np.isnan(threshold) & ~unknown)
             branch[nominal] = self._look_up(nodes[nominal], values[nominal].astype(np.int64))
         if unknown.any():
-            own_branch = (self.width[nodes[unknown]] == 3) & ~np.isnan(threshold[unknown])
-            branch[unknown] = np.where(own_branch, 2, UNKNOWN)
+            branch[unknown] = self.unknown_branch[nodes[unknown]]
         return branch
 
 

@@ -14,7 +14,7 @@ from dtlearn.engine.search.surrogates import find_surrogates
 from dtlearn.engine.search.targets import Summary, criterion_of, summarise
 from dtlearn.engine.search.thresholds import place_thresholds, scan
 from dtlearn.engine.selection import average_gain, averaged, least_to_split, tie_order
-from dtlearn.engine.splits import Split, send
+from dtlearn.engine.splits import UNKNOWN, Split, send
 from dtlearn.engine.tree import Tree
 from dtlearn.support.lazy import lazy
 
@@ -151,7 +151,7 @@ class NodeWorking:
                 values = (
                     range(len(column.labels)) if self.recipe.empty_branches and len(column.labels) <= 12 else present
                 )
-                split = Split(j, None, tuple((value,) for value in values), len(values))
+                split = Split(j, None, tuple((value,) for value in values))
             else:
                 tried = self._groupings(j)
                 split = self.grouping(j, tried, tried.best)
@@ -159,7 +159,7 @@ class NodeWorking:
 
     def threshold_split(self, j: int) -> Split:
         third = self.recipe.unknown == "branch" and bool(np.isnan(self.table.matrix[j, self.rows]).any())
-        return Split(j, self.thresholds[j], width=2 + third)
+        return Split(j, self.thresholds[j], unknown_branch=2 if third else UNKNOWN)
 
     def divided(self, working: Working) -> np.ndarray:
         """The contingency table once the rows with an unknown value have been sent down too."""
