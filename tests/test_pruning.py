@@ -7,8 +7,8 @@ import pytest
 from scipy.stats import chi2_contingency
 
 import dtlearn
-from dtlearn.engine.folds import stratified_folds
 from dtlearn.engine.predict import mean_loss
+from dtlearn.engine.sampling import stratified_folds
 from dtlearn.explain.pruning.story import before_and_after
 from dtlearn.learning.learn import learn
 from dtlearn.pruning.description_length import tan_code

@@ -8,10 +8,10 @@ import numpy as np
 from annotated_types import Ge, Interval
 
 from dtlearn.data.table import Table
-from dtlearn.engine.folds import batches, stratified_folds, stratified_share
 from dtlearn.engine.grow import Choices
 from dtlearn.engine.predict import loss, outputs
 from dtlearn.engine.recipe import Chance, Recipe
+from dtlearn.engine.sampling import batches, stratified_folds, stratified_share
 from dtlearn.i18n import InputError, _
 from dtlearn.learning import metrics
 from dtlearn.learning.learn import learn, learn_each, needs_validation

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dtlearn.data.table import Table
-from dtlearn.engine.folds import stratified_share
 from dtlearn.engine.grow import Choices, grow, grow_together
 from dtlearn.engine.recipe import Recipe
+from dtlearn.engine.sampling import stratified_share
 from dtlearn.engine.tree import Tree
 from dtlearn.i18n import InputError, _, listed
 from dtlearn.pruning import PRUNERS, pruners_for

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from dtlearn.data.table import Table
-from dtlearn.engine.folds import batches, stratified_folds
 from dtlearn.engine.grow import grow_together
+from dtlearn.engine.sampling import batches, stratified_folds
 from dtlearn.engine.tree import Tree
 from dtlearn.i18n import N_, _
 from dtlearn.notation.document import Block, Equation, Text
