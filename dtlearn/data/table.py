@@ -36,19 +36,11 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Schema:
+    """A table's columns, without its rows. It is all that a tree knows of a table."""
+
     attributes: tuple[Column, ...]
     target: Column
-    matrix: np.ndarray  # attribute x row: a number or a value's code, NaN where unknown
-    y: np.ndarray  # class codes, or numbers for regression
-    numbers: np.ndarray  # each row's number in the table as it was read, from 1
-    weights: np.ndarray | None = None
-    left_out: tuple[str, ...] = ()
-    notes: tuple[Note, ...] = ()
-    unlabelled: np.ndarray | None = None  # the attributes of the rows with an unknown target, which J48 consults
-
-    def __len__(self) -> int:
-        return len(self.y)
 
     @property
     def regression(self) -> bool:
@@ -62,6 +54,29 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.attributes]
 
+    def index(self, name: str) -> int:
+        if name not in self.names:
+            raise no_such_column(name, self.names)
+        return self.names.index(name)
+
+
+@dataclass(frozen=True, eq=False)
+class Table(Schema):
+    matrix: np.ndarray  # (attributes, rows): a number or a value's code, NaN where unknown
+    y: np.ndarray  # (rows,): class codes, or numbers for regression; never unknown
+    numbers: np.ndarray  # (rows,): each row's number in the table as it was read, from 1
+    weights: np.ndarray | None = None  # (rows,), all above 0; None if each row weighs 1
+    left_out: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+    unlabelled: np.ndarray | None = None  # (attributes, rows with an unknown target), which J48 consults
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def schema(self) -> Schema:
+        return Schema(self.attributes, self.target)
+
     @lazy
     def has_unknowns(self) -> bool:
         return bool(np.isnan(self.matrix).any())
@@ -73,11 +88,6 @@ class Table:
         if not self.target.declared:
             np.minimum.at(first, self.y, np.arange(len(self)))
         return np.argsort(first, kind="stable")
-
-    def index(self, name: str) -> int:
-        if name not in self.names:
-            raise no_such_column(name, self.names)
-        return self.names.index(name)
 
     def take(self, rows: np.ndarray) -> Self:
         """These rows, encoded as before, so that a class keeps its code and colour in every fold."""

@@ -16,10 +16,10 @@ from dtlearn.engine.search.candidates import Candidates, Sides, examine
 from dtlearn.engine.search.frontier import Columns, Frontier
 from dtlearn.engine.search.segments import owners_of
 from dtlearn.engine.search.surrogates import find_surrogates
-from dtlearn.engine.search.targets import Summary, summarise
 from dtlearn.engine.search.thresholds import place_thresholds
 from dtlearn.engine.selection import Reason, select, stopping_checks
 from dtlearn.engine.splits import Sent, Splits, Surrogates, send
+from dtlearn.engine.summary import Summary, summarise
 from dtlearn.engine.tree import Tree
 
 Path = tuple[int, ...]  # the branches taken from the root

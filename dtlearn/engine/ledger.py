@@ -5,8 +5,8 @@ from typing import Self
 import numpy as np
 
 from dtlearn.engine.search.candidates import Candidates
-from dtlearn.engine.search.targets import Summary
 from dtlearn.engine.splits import UNKNOWN, Splits, Surrogates
+from dtlearn.engine.summary import Summary
 
 
 class Ledger:

@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 
 from annotated_types import Ge, Interval
 
+from dtlearn.criteria import CRITERIA, SQUARED_ERROR, Criterion
 from dtlearn.data.bins import Binning
+from dtlearn.data.table import Schema
 
 Amount = Annotated[float, Interval(ge=0, le=1e300)]
 Chance = Annotated[float, Interval(gt=0, lt=1)]
@@ -59,6 +61,10 @@ class Recipe:
 
     def without_early_stops(self) -> "Recipe":
         return replace(self, max_depth=None, min_split=0, min_leaf=0, min_gain=0, chi_square=None)
+
+
+def criterion_of(schema: Schema, recipe: Recipe) -> Criterion:
+    return SQUARED_ERROR if schema.regression else CRITERIA[recipe.criterion]
 
 
 SETTINGS = tuple(field.name for field in fields(Recipe))

@@ -9,8 +9,8 @@ from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search.candidates import Candidates, Standing
 from dtlearn.engine.search.frontier import Columns
 from dtlearn.engine.search.segments import best_row
-from dtlearn.engine.search.targets import Summary
 from dtlearn.engine.search.thresholds import sliver
+from dtlearn.engine.summary import Summary
 
 WEKA_ALLOWANCE = 1e-3  # how far below the average gain J48 lets a candidate be
 WEKA_MANY_VALUES = 0.3

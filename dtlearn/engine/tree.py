@@ -12,8 +12,8 @@ from dtlearn.engine.ledger import Ledger
 from dtlearn.engine.prepare import Preparation
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search.segments import ranges
-from dtlearn.engine.search.targets import Summary
 from dtlearn.engine.splits import Split, Splits, Surrogates
+from dtlearn.engine.summary import Summary
 from dtlearn.support.lazy import lazy
 
 LEAF = -1

@@ -6,15 +6,16 @@ from itertools import pairwise
 import numpy as np
 
 from dtlearn import criteria
+from dtlearn.engine.recipe import criterion_of
 from dtlearn.engine.search.candidates import Candidates, Measures, Standing, correction, is_corrected, measure
 from dtlearn.engine.search.frontier import Columns, Frontier
 from dtlearn.engine.search.groupings import Groupings, contingencies
 from dtlearn.engine.search.segments import best_row
 from dtlearn.engine.search.surrogates import find_surrogates
-from dtlearn.engine.search.targets import Summary, criterion_of, summarise
 from dtlearn.engine.search.thresholds import place_thresholds, scan
 from dtlearn.engine.selection import average_gain, averaged, least_to_split, tie_order
 from dtlearn.engine.splits import UNKNOWN, Split, send
+from dtlearn.engine.summary import Summary, summarise
 from dtlearn.engine.tree import Tree
 from dtlearn.support.lazy import lazy
 

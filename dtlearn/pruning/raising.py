@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from dtlearn.engine.search.segments import first_best, owners_of, ranges, starts_of
-from dtlearn.engine.search.targets import Summary, summarise
 from dtlearn.engine.splits import send
+from dtlearn.engine.summary import Summary, summarise
 from dtlearn.engine.tree import LEAF, Tree
 from dtlearn.pruning.pruner import Verdict
 

@@ -8,7 +8,7 @@ import numpy as np
 from dtlearn import criteria
 from dtlearn.data.table import Table
 from dtlearn.engine.predict import node_losses
-from dtlearn.engine.search.targets import criterion_of
+from dtlearn.engine.recipe import criterion_of
 from dtlearn.engine.tree import Tree
 from dtlearn.support.lazy import lazy
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from dtlearn import criteria
 from dtlearn.data.table import Table
-from dtlearn.engine.recipe import Recipe
+from dtlearn.engine.recipe import Recipe, criterion_of
 from dtlearn.engine.search.frontier import Frontier
 from dtlearn.engine.search.groupings import Groupings, contingencies, grouping_blocks, large_enough
 from dtlearn.engine.search.segments import best_row, blocks
-from dtlearn.engine.search.targets import Targets, criterion_of
+from dtlearn.engine.search.targets import Targets
 from dtlearn.engine.search.thresholds import scan
 
 

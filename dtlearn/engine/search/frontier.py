@@ -11,8 +11,9 @@ import numpy as np
 
 from dtlearn.data.table import Table
 from dtlearn.engine.search.segments import blocks, owners_of, starts_of
-from dtlearn.engine.search.targets import Summary, Targets, targets_of
+from dtlearn.engine.search.targets import Targets, targets_of
 from dtlearn.engine.splits import Sent
+from dtlearn.engine.summary import Summary
 from dtlearn.support.lazy import lazy
 
 

@@ -4,42 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dtlearn.criteria import CRITERIA, SQUARED_ERROR, TINY, Criterion
+from dtlearn.criteria import TINY
 from dtlearn.data.table import Table
-from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search.segments import RunningSum
+from dtlearn.engine.summary import Summary
 from dtlearn.support.lazy import lazy
-
-
-@dataclass(frozen=True, eq=False)
-class Summary:
-    """Many nodes' rows in brief."""
-
-    weight: np.ndarray
-    value: np.ndarray  # class x node counts, or one row of means
-    loss: np.ndarray  # as a leaf: the rows misclassified, or the sum of squared errors
-
-    def take(self, nodes: np.ndarray | slice) -> "Summary":
-        return Summary(self.weight[nodes], self.value[:, nodes], self.loss[nodes])
-
-    @classmethod
-    def of_counts(cls, counts: np.ndarray) -> "Summary":
-        weight = counts.sum(axis=0)
-        return cls(weight, counts, weight - counts.max(axis=0))
-
-
-def summarise(table: Table, rows: np.ndarray, weights: np.ndarray | None, nodes: np.ndarray, count: int) -> Summary:
-    y = table.y[rows]
-    if not table.regression:
-        return Summary.of_counts(Classes(y, weights, len(table.classes)).tally(nodes, count))
-    w = 1.0 if weights is None else weights
-    weight = np.bincount(nodes, weights, count).astype(float)
-    # Measured from one of the node's own targets, equal targets have a squared error of exactly 0.
-    origin = np.zeros(count)
-    origin[nodes] = y
-    y = y - origin[nodes]
-    mean = np.bincount(nodes, w * y, count) / (weight + TINY)
-    return Summary(weight, (origin + mean)[None], np.bincount(nodes, w * (y - mean[nodes]) ** 2, count))
 
 
 class _Weighted:
@@ -142,7 +111,3 @@ def targets_of(
         return Classes(table.y[rows].astype(np.min_scalar_type(len(table.classes))), weights, len(table.classes))
     deviations = (table.y[rows] - summary.value[0, nodes]) / (np.sqrt(summary.loss / summary.weight) + TINY)[nodes]
     return Numbers(deviations if weights is None else deviations * weights, weights)
-
-
-def criterion_of(table: Table, recipe: Recipe) -> Criterion:
-    return SQUARED_ERROR if table.regression else CRITERIA[recipe.criterion]
