@@ -44,7 +44,7 @@ def _features(folder: Path, scale: int) -> Iterator[Feature]:
     yield "Explain", lambda: fit().explain(), ["explain", *data]
     yield "Evaluate", lambda: fit().evaluate(), ["evaluate", *data]
     yield "Compare", lambda: why_different(fit().lesson.fit, fit(algorithm="j48").lesson.fit, ("A", "B")), None
-    yield "A practice question", lambda: attribute_questions(Inspector(fit().tree)[0], 0), None
+    yield "A practice question", lambda: attribute_questions(Inspector(fit().lesson.fit.growth)[0], 0), None
     for kind in FORMATS:
         yield (
             f"Export {kind}",

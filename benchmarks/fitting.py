@@ -93,19 +93,19 @@ def uses() -> None:
     fit = partial(dtlearn.fit, large, algorithm="cart")
     model = fit()
     compare("Predict 100,000 rows", "our fit", "0.25", *race(partial(model.predict, large), fit))
-    held = model.tree.source.take(np.arange(33_333))
+    held = model.lesson.fit.growth.source.take(np.arange(33_333))
     for method, more in [
         *((name, {}) for name in ("pre", "rep", "pep", "ebp", "mep", "mdl")),
         ("ccp", {"ccp_alpha": 1e-4}),
         ("ccp", {}),
     ]:
-        recipe = replace(model.tree.recipe, prune=method, **more)
+        recipe = replace(model.lesson.recipe, prune=method, **more)
         title = f"Prune by `{method}`" + (", choosing α" if method == "ccp" and not more else "")
         compare(
             title,
             "our fit",
             "1",
-            *race(lambda recipe=recipe: prune(replace(model.tree, recipe=recipe), held), fit, rounds=1),
+            *race(lambda recipe=recipe: prune(replace(model.lesson.fit.growth, recipe=recipe), held), fit, rounds=1),
         )
     million = partial(dtlearn.fit, table(1_000_000), algorithm="cart")
     compare(f"1,000,000 rows (peak {peak_megabytes(million)} MB)", "our 100,000", "20", *race(million, fit, rounds=1))

@@ -32,13 +32,13 @@ def fit(data: Any, target: str | None = None, algorithm: str | None = None, **op
     """
     with speaking(options.pop("lang", None)):
         model = Model(make_lesson(data, target, algorithm, **options), language.get())
-    if hasattr(data, "columns") and not model.tree.table.regression:  # predict 1, not "1", for a column of numbers
+    if hasattr(data, "columns") and not model.tree.schema.regression:  # predict 1, not "1", for a column of numbers
         column = (
-            data.iloc[:, model.lesson.data.grid.names.index(model.tree.table.target.name)].dropna().drop_duplicates()
+            data.iloc[:, model.lesson.data.grid.names.index(model.tree.schema.target.name)].dropna().drop_duplicates()
         )
         originals = {cell_text(value): value for value in column.tolist()}
         if column.dtype.kind in "iufb" or not all(isinstance(value, str) for value in originals.values()):
-            labels = [originals.get(label, label) for label in model.tree.table.classes]
+            labels = [originals.get(label, label) for label in model.tree.schema.classes]
             model.classes = np.array(labels, dtype=None if len(set(map(type, labels))) == 1 else object)
     return model
 
@@ -60,7 +60,7 @@ class Model:
 
     def __init__(self, lesson: Lesson, lang: str) -> None:
         self.lesson, self.lang, self.tree = lesson, lang, lesson.fit.tree
-        self.classes = np.array(self.tree.table.classes, dtype=object)
+        self.classes = np.array(self.tree.schema.classes, dtype=object)
 
     @property
     def notes(self) -> list[str]:
@@ -73,21 +73,21 @@ class Model:
             return [rule_text(self.tree, node, path) for node, path in rules(self.tree)]
 
     def to_dict(self) -> dict[str, Any]:
-        return tree_dict(self.tree)
+        return tree_dict(self.tree, self.lesson.fit.growth)
 
     def _outputs(self, frame: Any) -> np.ndarray:
         with speaking(self.lang):
             return self.lesson.predict(open_rows(frame, self.lesson.data))[0]
 
     def predict(self, frame: Any) -> np.ndarray:
-        decided = self.tree.decide(self._outputs(frame))
-        return decided if self.tree.table.regression else self.classes[decided]
+        decided = self.tree.loss.decide(self._outputs(frame))
+        return decided if self.tree.schema.regression else self.classes[decided]
 
     def predict_proba(self, frame: Any) -> "pd.DataFrame":
         """One column for each class."""
         import pandas as pd
 
-        if self.tree.table.regression:
+        if self.tree.schema.regression:
             with speaking(self.lang):
                 raise InputError(_("A regression tree has no class shares. Use predict."))
         index = frame.index if isinstance(frame, pd.DataFrame) else None

@@ -88,7 +88,7 @@ class _Tree(BaseEstimator):
 
     def _outputs(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return outputs(self.tree_, match_rows(self._grid(X, reset=False), self.tree_.source, AS_GIVEN))
+        return outputs(self.tree_, match_rows(self._grid(X, reset=False), self.tree_.preparation.schema, AS_GIVEN))
 
     def rules(self) -> list[str]:
         check_is_fitted(self)
@@ -106,7 +106,7 @@ class TreeClassifier(ClassifierMixin, _Tree):
 
     def predict(self, X: Any) -> np.ndarray:
         shares = self._outputs(X)
-        return self.classes_[self.tree_.decide(shares)]
+        return self.classes_[self.tree_.loss.decide(shares)]
 
 
 class TreeRegressor(RegressorMixin, _Tree):

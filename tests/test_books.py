@@ -29,7 +29,7 @@ def node_of(case, algorithm="id3", **options):
     for name, value in case.get("where", {}).items():
         table = table[table[name] == value]
     model = dtlearn.fit(table, algorithm=algorithm, codes=False, include=list(table.columns), max_depth=1, **options)
-    return Inspector(model.tree)[0], model
+    return Inspector(model.lesson.fit.growth)[0], model
 
 
 def figures(at, working):
@@ -168,7 +168,7 @@ def _branch_weight(dataset, attribute, value, share=False):
         dataset,
         attribute_order=[attribute],
         max_depth=1,
-        exclude=[name for name in dtlearn.fit(dataset).tree.table.names if name != attribute],
+        exclude=[name for name in dtlearn.fit(dataset).tree.schema.names if name != attribute],
     )
     root, *children = model.to_dict()["nodes"]
     return next(node["rows"] for node in children if node["conditions"][0][2] == value) / (root["rows"] if share else 1)

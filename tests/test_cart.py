@@ -17,8 +17,8 @@ def peer(classes, **options):
 @pytest.mark.parametrize(("classes", "min_leaf"), [(2, 1), (3, 1), (10, 1), (0, 1), (2, 4), (7, 3), (0, 3)])
 def test_every_split_is_as_good_as_scikit_learns(classes, min_leaf):
     table = random_frame(classes, 250, nominal=0, numeric=4, classes=classes)
-    tree = dtlearn.fit(table, algorithm="cart", min_leaf=min_leaf * (min_leaf > 1)).tree
-    inspector = Inspector(tree)
+    growth = dtlearn.fit(table, algorithm="cart", min_leaf=min_leaf * (min_leaf > 1)).lesson.fit.growth
+    tree, inspector = growth.tree, Inspector(growth)
     for node in tree.preorder:
         rows = table.iloc[inspector[node].rows]
         theirs = peer(classes, max_depth=1, min_samples_leaf=min_leaf).fit(rows.iloc[:, :-1], rows["y"]).tree_
@@ -32,7 +32,8 @@ def test_every_split_is_as_good_as_scikit_learns(classes, min_leaf):
 def test_cost_complexity_path_by_impurity(classes):
     table = random_frame(5, 300, nominal=0, numeric=3, classes=classes)
     # Large leaves, so that no tie between splits lets the two trees differ.
-    links = WeakestLinks(dtlearn.fit(table, algorithm="cart", ccp_cost="impurity", min_leaf=12).tree)
+    model = dtlearn.fit(table, algorithm="cart", ccp_cost="impurity", min_leaf=12)
+    links = WeakestLinks(model.tree, model.lesson.recipe)
     path = peer(classes, min_samples_leaf=12).cost_complexity_pruning_path(table.iloc[:, :-1], table["y"])
     assert links.alphas == pytest.approx(path.ccp_alphas)
     assert links.totals(links.risk) == pytest.approx(path.impurities)
@@ -48,7 +49,7 @@ def test_iris_as_rpart_grows_and_prunes_it():
     model = dtlearn.fit("iris", algorithm="cart")
     recorded = next(case for case in PEERS if case["dataset"] == "iris" and "rpart" in case["peer"])
     assert rule_set(model) == sorted(rule.replace(" < ", " <= ").replace(" >= ", " > ") for rule in recorded["rules"])
-    links = WeakestLinks(model.tree)
+    links = WeakestLinks(model.tree, model.lesson.recipe)
     assert links.alphas[1:] / links.risk[0] == pytest.approx([0.005, 0.01, 0.02, 0.44, 0.5])
     assert links.leaves[1:].tolist() == [7, 4, 3, 2, 1]
 
@@ -56,7 +57,7 @@ def test_iris_as_rpart_grows_and_prunes_it():
 def test_iris_surrogates_are_rparts():
     tree = dtlearn.fit("iris", algorithm="cart").tree
     found = [
-        (tree.table.names[own.splits[0].attribute], own.splits[0].threshold, own.agreement[0], own.adjusted[0])
+        (tree.schema.names[own.splits[0].attribute], own.splits[0].threshold, own.agreement[0], own.adjusted[0])
         for own in tree.surrogates[:2]
     ]
     assert found == [("petalwidth", 0.8, 1, 1), ("sepallength", 5.45, 0.92, 0.76)]

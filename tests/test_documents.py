@@ -79,7 +79,7 @@ def test_settings_with_unknown_values(options):
     assert check_story(model.lesson.growing())
     check_story(Pruning(model.lesson.fit))
     for row in range(20):
-        check(walk(model.tree, model.tree.source.matrix[:, [row]])[1])
+        check(walk(model.tree, model.lesson.fit.growth.source.matrix[:, [row]])[1])
 
 
 @pytest.mark.parametrize(("classes", "unknown"), [(2, 0), (3, 0.1), (0, 0), (0, 0.1)])
@@ -91,14 +91,17 @@ def test_pruning_evaluation_and_prediction(classes, unknown):
     for method in list(pruners_for(not classes))[1:]:
         assert check_story(Pruning(dtlearn.fit(table, prune=method, **options).lesson.fit))
     assert check(evaluation_blocks(model.lesson.evaluate(Plan("kfold", 3, beta=2))))
-    assert sum(check(walk(model.tree, model.tree.source.matrix[:, [row]])[1]) for row in range(40)) or not unknown
+    assert (
+        sum(check(walk(model.tree, model.lesson.fit.growth.source.matrix[:, [row]])[1]) for row in range(40))
+        or not unknown
+    )
 
 
 def test_measures():
     assert check(measures.counts_blocks(np.array([9.0, 0]))) == 3
     assert check(measures.split_blocks(np.array([[6.0, 3], [0, 5]]))) == 4
     for name in ("contact_lenses", "lihang_loan"):
-        verdict = measures.row_number_blocks(dtlearn.fit(name).tree.table, True)[0][1].text
+        verdict = measures.row_number_blocks(dtlearn.fit(name).lesson.data.table, True)[0][1].text
         assert verdict.startswith("Gain picks “Row number”") and verdict.count("Row number") == 1
 
 

@@ -92,7 +92,7 @@ def test_nothing_about_a_test_row_reaches_its_folds_tree(options):
 
 def test_a_books_validation_table_is_not_used_to_prune_for_a_test_on_it():
     result = dtlearn.fit("watermelon_2_train", prune="rep").lesson.evaluate(Plan("holdout"))
-    assert len(result.fit(0).grown.table) + len(result.fit(0).validation) == 7
+    assert len(result.fit(0).growth.table) + len(result.fit(0).validation) == 7
 
 
 def test_undefined_metrics_and_new_classes():
@@ -107,16 +107,16 @@ def test_rules_path_and_prediction_agree(algorithm):
     model = dtlearn.fit(random_frame(6, 150, classes=3), algorithm=algorithm)
     tree, random = model.tree, np.random.default_rng(0)
     rows = random_frame(6, 150, classes=3).apply(lambda column: random.permutation(column))
-    cuts = tree.splits.threshold[tree.splits.attribute == tree.table.index("x1")]
+    cuts = tree.splits.threshold[tree.splits.attribute == tree.schema.index("x1")]
     rows.loc[::2, "x1"] = random.choice([0.0, *cuts[~np.isnan(cuts)]], 75)
-    matrix, fired = match_rows(from_frame(rows), tree.source, model.lesson.data.typing), 0
+    matrix, fired = match_rows(from_frame(rows), tree.preparation.schema, model.lesson.data.typing), 0
     for i, (row, predicted) in enumerate(zip(rows.to_dict("records"), model.predict(rows), strict=True)):
         matching = [node for node, path in rules(tree) if all(holds(condition, row) for condition in path)]
         assert len(matching) == 1 or (algorithm == "cart" and not matching)
         blocks = walk(tree, matrix[:, [i]])[1]
         assert blocks[0].text.endswith(predicted)
         for node in matching:
-            assert tree.table.classes[tree.prediction[node]] == predicted
+            assert tree.schema.classes[tree.prediction[node]] == predicted
             assert next(block for block in blocks if isinstance(block, Tabular)).rows[0].cells[0] == rule_text(
                 tree, node
             ).replace("<=", "≤").replace(" in ", " ∈ ")

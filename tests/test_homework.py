@@ -52,7 +52,7 @@ def test_tables_are_as_requested(option):
         assert all(
             [own["standing"] for own in node["candidates"]].count("best") <= 1 for node in model.to_dict()["nodes"]
         )
-        assert any(column.numeric for column in model.tree.table.attributes) == (option == "numeric")
+        assert any(column.numeric for column in model.tree.schema.attributes) == (option == "numeric")
         assert (table == "?").any(axis=None) == (option == "unknown")
         assert option != "disagree" or rule_set(model) != rule_set(dtlearn.fit(table, algorithm="c45"))
         assert option != "pruning" or rule_set(model) != rule_set(dtlearn.fit(table, prune="pep"))

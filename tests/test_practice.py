@@ -67,11 +67,11 @@ def all_questions(at):
 @pytest.mark.parametrize(("algorithm", "classes"), [("id3", 2), ("c45", 3), ("j48", 2), ("cart", 3), ("cart", 0)])
 def test_right_answers_are_never_rejected(algorithm, classes):
     for seed in range(5):
-        tree = dtlearn.fit(
+        growth = dtlearn.fit(
             random_frame(seed, 16, classes=classes, unknown=0.03 * seed), algorithm=algorithm, prune="none"
-        ).lesson.fit.grown
-        for node in tree.internal:
-            for question in all_questions(Inspector(tree)[node]):
+        ).lesson.fit.growth
+        for node in growth.tree.internal:
+            for question in all_questions(Inspector(growth)[node]):
                 own = question.equation
                 for text in (
                     repr(float(own.value)),
@@ -110,15 +110,16 @@ def test_each_slip_is_recognised_and_only_where_it_gives_the_number():
     for seed in range(12):
         table = random_frame(seed, 30, nominal=3, numeric=0)
         for algorithm in ("id3", "c45-ratio", "cart"):
-            tree = dtlearn.fit(table, algorithm=algorithm).tree
+            growth = dtlearn.fit(table, algorithm=algorithm).lesson.fit.growth
+            tree = growth.tree
             for node in tree.internal[:3]:
-                at = Inspector(tree)[node]
+                at = Inspector(growth)[node]
                 j = at.candidates[0]
                 asked = {
                     own.key.rpartition(":")[2]: own
                     for own in (questions.impurity_question(at), *questions.attribute_questions(at, j))
                 }
-                for own, kind, slip, value in wrong_figures(table, table.iloc[at.rows], tree.table.names[j]):
+                for own, kind, slip, value in wrong_figures(table, table.iloc[at.rows], tree.schema.names[j]):
                     if own == algorithm and abs(value - asked[kind].equation.value) > 0.006:
                         judged = mark(asked[kind], f"{value:.4f}")
                         assert not judged.right
@@ -129,12 +130,12 @@ def test_each_slip_is_recognised_and_only_where_it_gives_the_number():
                 assert mark(asked["impurity"], "7.654").slip is None
                 if algorithm == "cart":
                     worst = max(at.candidates, key=lambda k, at=at: at.found.gini[k])
-                    named.add(mark(questions.choice_question(at), tree.table.names[worst]).slip)
+                    named.add(mark(questions.choice_question(at), tree.schema.names[worst]).slip)
     assert named >= set(SLIPS) - {"precision_recall"}
 
 
 def test_the_slides_rounding_and_any_tied_choice_are_accepted():
-    at = Inspector(dtlearn.fit("insurance").tree)[0]
+    at = Inspector(dtlearn.fit("insurance").lesson.fit.growth)[0]
     gain = questions.attribute_questions(at, 1)[-1]
     assert [mark(gain, text).right for text in ("0.246", "0.94-0.69", "0.25", "0.2", "0.240")] == [
         True,
@@ -144,7 +145,7 @@ def test_the_slides_rounding_and_any_tied_choice_are_accepted():
         False,
     ]
     assert [hint.shown for hint in gain.hints()] == ["?", "?", "0.247"]
-    tie = questions.choice_question(Inspector(dtlearn.fit(frame("p,q,y; a,x,Y; a,x,Y; b,z,N")).tree)[0])
+    tie = questions.choice_question(Inspector(dtlearn.fit(frame("p,q,y; a,x,Y; a,x,Y; b,z,N")).lesson.fit.growth)[0])
     assert mark(tie, "q").right
 
 
@@ -161,10 +162,11 @@ def test_questions_on_pruning_and_metrics():
 
 
 def test_a_students_own_splits():
-    grown = dtlearn.fit("tan_loan", algorithm="cart").tree
+    grown = dtlearn.fit("tan_loan", algorithm="cart").lesson.fit.growth
     choices = {(): Choice("marital_status", group=("Single",)), (0,): Choice("annual_income", 80.0), (0, 0): Choice()}
-    tree = grow(grown.source, grown.recipe, choices, finish=False)
-    assert [Reason(tree.records.reason[node]).name for node in tree.preorder] == [
+    growth = grow(grown.source, grown.recipe, choices, finish=False)
+    tree = growth.tree
+    assert [Reason(growth.records.reason[node]).name for node in tree.preorder] == [
         "CHOSEN",
         "CHOSEN",
         "PURE",
@@ -172,10 +174,8 @@ def test_a_students_own_splits():
         "OPEN",
     ]
     assert tree.summary.weight[tree.preorder].tolist() == [10, 4, 1, 3, 6]
-    assert (
-        grow(grown.source, grown.recipe, choices).summary.loss[grow(grown.source, grown.recipe, choices).leaves].sum()
-        == 0
-    )
+    finished = grow(grown.source, grown.recipe, choices).tree
+    assert finished.summary.loss[finished.leaves].sum() == 0
     with pytest.raises(InputError, match="doesn't part"):
         grow(grown.source, grown.recipe, {(): Choice("annual_income", 1.0)})
 

@@ -104,8 +104,8 @@ def test_programs_agree_with_predict(tmp_path, case, kind, run):
     table, options = CASES[case]
     model, names = dtlearn.fit(table, **options), list(table.columns[:-1])
     model.export(path := tmp_path / f"tree.{kind}")
-    rows, regression = new_rows(table, model), model.tree.table.regression
-    may_refuse = model.tree.recipe.unknown in ("fractional", "surrogate") and "predict_unknown" not in options
+    rows, regression = new_rows(table, model), model.tree.schema.regression
+    may_refuse = model.lesson.recipe.unknown in ("fractional", "surrogate") and "predict_unknown" not in options
     expected = model.predict(pd.DataFrame(rows, columns=names))
     for row, answer, right in zip(rows, run(path, names, rows, regression), expected, strict=True):
         assert answer == (pytest.approx(right) if regression else right) or (

@@ -68,10 +68,10 @@ def test_pruners_find_the_best_subtree_by_their_own_measure(seed, classes):
     assert mean_loss(fit.tree, fit.validation) == pytest.approx(
         min(mean_loss(own, fit.validation) for own in every_pruning(fit.grown))
     )
-    costs = {"ccp": lambda own: mean_loss(own, own.source) + 0.03 * len(own.leaves)}
+    costs = {"ccp": lambda own: mean_loss(own, fit.growth.source) + 0.03 * len(own.leaves)}
     if classes:
         costs["mdl"] = lambda own: np.dot(
-            tan_code(4, classes, 120), [len(own.tests), len(own.leaves), 120 * mean_loss(own, own.source)]
+            tan_code(4, classes, 120), [len(own.internal), len(own.leaves), 120 * mean_loss(own, fit.growth.source)]
         )
     for method, cost in costs.items():
         fit = fitted(prune=method, ccp_alpha=0.03)
@@ -81,7 +81,7 @@ def test_pruners_find_the_best_subtree_by_their_own_measure(seed, classes):
 def test_alpha_is_chosen_as_by_refitting_each_fold():
 
     fit = dtlearn.fit(random_frame(4, 100, nominal=0, numeric=3), algorithm="cart", prune="ccp").lesson.fit
-    table, alphas = fit.grown.source, fit.links.alphas
+    table, alphas = fit.growth.source, fit.links.alphas
     folds = stratified_folds(table, 10, 0)
     for stage, alpha in enumerate(np.sqrt(alphas[:-1] * alphas[1:])):
         losses = [

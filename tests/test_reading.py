@@ -198,7 +198,7 @@ def test_clear_errors(content, message):
 def test_corrections_and_unknown_targets():
     table = frame("a,y; 1.5,p; 2.5,q; -999,p; oops,q; 3.5,?")
     model = dtlearn.fit(table, unknown_markers=["-999", "oops"])
-    assert cells(model.tree.source)[0][1] == ["1.5", "2.5", "?", "?"]
+    assert cells(model.lesson.fit.growth.source)[0][1] == ["1.5", "2.5", "?", "?"]
     assert model.notes == ["Rows left out because “y” is unknown: 1."]
     with pytest.raises(InputError, match="lack these columns: a"):
         model.predict(frame("b,c; 1,2"))
@@ -206,7 +206,7 @@ def test_corrections_and_unknown_targets():
 
 def test_an_identifier_stays_if_it_is_the_only_attribute():
     assert read("id,y\n1,a\n2,b\n3,a\n").names == ["id"]
-    assert dtlearn.fit(pd.DataFrame({"x": range(20), "z": 1.5, "y": ["a", "b"] * 10})).tree.table.names == ["x", "z"]
+    assert dtlearn.fit(pd.DataFrame({"x": range(20), "z": 1.5, "y": ["a", "b"] * 10})).tree.schema.names == ["x", "z"]
 
 
 @pytest.mark.parametrize(
@@ -219,7 +219,7 @@ def test_an_identifier_stays_if_it_is_the_only_attribute():
 )
 def test_bins(method, labels):
     model = dtlearn.fit(frame("a,y; 1,p; 2,p; 3,q; 10,q"), bins=[{"column": "a", **method}])
-    assert model.tree.table.attributes[0].values == labels
+    assert model.tree.schema.attributes[0].values == labels
     assert list(model.predict(frame("a; -50; 50"))) == ["p", "q"]
 
 
@@ -262,7 +262,7 @@ PIECES = [
 def test_any_bytes_give_a_table_or_a_clear_error(content):
     try:
         lesson = open_content("any", content)
-        assert len(lesson.fit.tree.table) > 0
+        assert len(lesson.fit.growth.table) > 0
     except InputError as error:
         assert str(error)
 

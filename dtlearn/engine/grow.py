@@ -1,17 +1,19 @@
 """The one grower. It works on all open nodes of a depth at once, and records every decision."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from dtlearn.criteria import chi_square
 from dtlearn.data.table import Table
-from dtlearn.engine.ledger import Ledger
+from dtlearn.engine.growth import Growth
+from dtlearn.engine.loss import choose_loss
 from dtlearn.engine.partition import Choice, impose, make_splits
-from dtlearn.engine.prepare import prepare
+from dtlearn.engine.prepare import Preparation, prepare
 from dtlearn.engine.recipe import Recipe
+from dtlearn.engine.recorder import Batch, Recorder
 from dtlearn.engine.search.candidates import Candidates, Sides, examine
 from dtlearn.engine.search.frontier import Columns, Frontier
 from dtlearn.engine.search.segments import owners_of
@@ -20,56 +22,83 @@ from dtlearn.engine.search.thresholds import place_thresholds
 from dtlearn.engine.selection import Reason, select, stopping_checks
 from dtlearn.engine.splits import Sent, Splits, Surrogates, send
 from dtlearn.engine.summary import Summary, summarise
-from dtlearn.engine.tree import Tree
+from dtlearn.engine.tree import LEAF, Tree
+from dtlearn.support.lazy import lazy
 
 Path = tuple[int, ...]  # the branches taken from the root
 Choices = Mapping[Path, Choice]
 MOST_CELLS = 6_000_000  # a frontier larger than this is grown in halves, which bounds the memory
 
 
-def grow(table: Table, recipe: Recipe, choices: Choices | None = None, finish: bool = True) -> Tree:
+def grow(table: Table, recipe: Recipe, choices: Choices | None = None, finish: bool = True) -> Growth:
     """Grow a tree. `choices` overrule the algorithm; without `finish`, the other splits are left open."""
     prepared, preparation = prepare(table, recipe)
-    grower = partial(Grower, prepared, recipe, choices or {}, finish)
-    records = grower().run([np.arange(len(prepared))])
-    return Tree.from_records(records, 0, table, prepared, preparation, recipe, partial(_surrogates, grower))
+    task = Task(prepared, recipe, [np.arange(len(prepared))], choices or {}, finish)
+    return _grow_all(task, preparation, [(table, prepared)])[0]
 
 
-def grow_together(table: Table, recipe: Recipe, samples: Sequence[np.ndarray]) -> list[Tree]:
+def grow_together(table: Table, recipe: Recipe, samples: Sequence[np.ndarray]) -> list[Growth]:
     """One tree for each sample of rows, as `grow` would make them, sharing the cost of each depth."""
     learns_from_whole = recipe.bins or recipe.weka or recipe.threshold == "table" or recipe.unknown == "common"
     if learns_from_whole or table.has_unknowns or len(samples) == 1:
         return [grow(table.take(rows), recipe) for rows in samples]
     prepared, preparation = prepare(table, recipe)
-    grower = partial(Grower, prepared, recipe, {}, True)
-    records, surrogates = grower().run(samples), partial(_surrogates, grower, samples)
-    trees = []
-    for root, rows in enumerate(samples):
-        source = table.take(rows)
-        own = source if prepared is table else prepared.take(rows)
-        trees.append(Tree.from_records(records, root, source, own, preparation, recipe, surrogates))
-    return trees
+    parts = [(source := table.take(rows), source if prepared is table else prepared.take(rows)) for rows in samples]
+    return _grow_all(Task(prepared, recipe, samples, {}, True), preparation, parts)
 
 
-def _surrogates(make: "partial[Grower]", samples: Sequence[np.ndarray] | None = None) -> tuple[Surrogates, ...]:
-    """Complete data needs no surrogates until a new row has an unknown value. Then the same tree is grown again."""
-    grower = make()
-    grower.with_surrogates = True
-    return grower.run(samples or [np.arange(len(grower.table))]).surrogates
+class Task(NamedTuple):
+    table: Table  # prepared
+    recipe: Recipe
+    samples: Sequence[np.ndarray]  # the rows of each root
+    choices: Choices
+    finish: bool
+
+
+def _grow_all(task: Task, preparation: Preparation, parts: list[tuple[Table, Table]]) -> list[Growth]:
+    """`parts` has each sample's rows as they were read, and as prepared. The trees share one set of arrays."""
+    recipe = task.recipe
+    wanted = recipe.unknown == "surrogate"
+    recorder = Grower(task, with_surrogates=wanted and task.table.has_unknowns).run()
+    splits, summary, records = recorder.file_splits(), recorder.file_summary(), recorder.file_records()
+    split_of, gaps = np.where(splits.width > 0, np.arange(recorder.count), LEAF), recorder.file_gaps()
+    surrogates = LateSurrogates(task) if wanted and not task.table.has_unknowns else recorder.file_surrogates()
+    growths = []
+    for root, (source, table) in enumerate(parts):
+        loss, unknown = choose_loss(table, recipe), recipe.unknown_in_new_rows
+        tree = Tree(table.schema, preparation, loss, root, splits, split_of, summary, gaps, unknown, surrogates)
+        growths.append(Growth(tree, recipe, source, table, records))
+    return growths
+
+
+@dataclass(frozen=True, eq=False)
+class LateSurrogates(Sequence[Surrogates]):
+    """Complete rows need no surrogates, and finding them doubles a fit. So that waits until someone reads them."""
+
+    task: Task
+
+    @lazy
+    def _found(self) -> tuple[Surrogates, ...]:
+        return Grower(self.task, with_surrogates=True).run().file_surrogates()
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def __getitem__(self, rank: Any) -> Any:
+        return self._found[rank]
 
 
 class Grower:
-    def __init__(self, table: Table, recipe: Recipe, choices: Choices, finish: bool) -> None:
-        self.table, self.recipe, self.choices, self.finish = table, recipe, choices, finish
-        self.columns = Columns(table)
-        self.with_surrogates = recipe.unknown == "surrogate" and table.has_unknowns
-        self.ledger = Ledger(len(table.attributes))
+    def __init__(self, task: Task, with_surrogates: bool) -> None:
+        self.table, self.recipe, self.samples, self.choices, self.finish = task
+        self.columns, self.with_surrogates = Columns(self.table), with_surrogates
+        self.recorder = Recorder()
         self.paths: dict[int, Path] = {0: ()}
 
-    def run(self, samples: Sequence[np.ndarray]) -> "Ledger":
+    def run(self) -> Recorder:
         # Freeing one large array, never touched, tells glibc to keep the memory that each block frees and needs again.
         np.empty(30_000_000, dtype=np.uint8)
-        pending = [self.roots(samples)]
+        pending = [self.roots(self.samples)]
         with np.errstate(all="ignore"):  # an empty side divides by nothing; such a cut is never admissible
             while pending:
                 if (frontier := pending.pop()) is None:
@@ -79,7 +108,7 @@ class Grower:
                     pending += frontier.halves()
                 else:
                     pending.append(self.split(frontier))
-        return self.ledger.close()
+        return self.recorder
 
     def roots(self, samples: Sequence[np.ndarray]) -> Frontier | None:
         sizes = np.array([len(rows) for rows in samples])
@@ -87,7 +116,7 @@ class Grower:
         weights = None if self.table.weights is None else self.table.weights[rows]
         summary = summarise(self.table, rows, weights, owners, len(samples))
         reason = stopping_checks(summary, 0, self.columns, self.recipe)
-        self.ledger.add_nodes(summary, reason)
+        self.recorder.add_nodes(summary, reason)
         ids, kept = np.flatnonzero(reason == Reason.SPLIT), reason[owners] == Reason.SPLIT
         if not len(ids):
             return None
@@ -115,9 +144,9 @@ class Grower:
                     reason[node] = Reason.NOT_SIGNIFICANT
             splits, surrogates, sent, children = self.partition(frontier, winner, reason, threshold, sides)
         stops = stopping_checks(children, frontier.depth + 1, self.columns, self.recipe)
-        first_id = self.ledger.add_nodes(children, stops)
+        first_id = self.recorder.add_nodes(children, stops)
         splits = replace(splits, first=splits.first + first_id)
-        self.ledger.add_decisions(frontier.ids, found, reason, splits, surrogates)
+        self.recorder.batches.append(Batch(frontier.ids, found, reason, splits, surrogates))
         if self.choices or not self.finish:
             for node, first, width in zip(frontier.ids, splits.first, splits.width, strict=True):
                 self.paths.update({first + branch: (*self.paths[node], branch) for branch in range(width)})

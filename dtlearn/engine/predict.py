@@ -11,7 +11,7 @@ from dtlearn.engine.tree import LEAF, Tree
 
 
 class Visit(NamedTuple):
-    """The entries at one depth."""
+    """The entries at one depth. Each array is (entries,), and a divided row is an entry at several nodes."""
 
     nodes: np.ndarray
     rows: np.ndarray
@@ -20,18 +20,13 @@ class Visit(NamedTuple):
 
 
 def prepared(tree: Tree, matrix: np.ndarray) -> np.ndarray:
-    return tree.preparation.apply(matrix, fill=tree.recipe.predict_unknown == "same")
-
-
-def treatment(tree: Tree) -> str:
-    return tree.recipe.unknown if tree.recipe.predict_unknown == "same" else "majority"
+    return tree.preparation.apply(matrix, fill=tree.unknown != "majority")
 
 
 def descend(tree: Tree, matrix: np.ndarray) -> Iterator[Visit]:
     """Walk new rows down. A divided row can visit every leaf, so such rows go a few at a time."""
-    matrix, unknown = np.ascontiguousarray(prepared(tree, matrix)), treatment(tree)
+    matrix, unknown = np.ascontiguousarray(prepared(tree, matrix)), tree.unknown
     incomplete = bool(np.isnan(matrix).any())
-    surrogates = tree.surrogates if incomplete and unknown == "surrogate" else ()
     batch = 5_000 if incomplete and unknown == "fractional" else max(matrix.shape[1], 1)
     for start in range(0, matrix.shape[1], batch):
         rows = np.arange(start, min(start + batch, matrix.shape[1]))
@@ -43,7 +38,14 @@ def descend(tree: Tree, matrix: np.ndarray) -> Iterator[Visit]:
                 going &= ~np.isnan(matrix[tree.splits.attribute[tests], rows])
             going = np.flatnonzero(going)
             sent = send(
-                tree.splits, tests[going], matrix, rows[going], weights[going], unknown, surrogates, tree.summary.weight
+                tree.splits,
+                tests[going],
+                matrix,
+                rows[going],
+                weights[going],
+                unknown,
+                tree.surrogates,
+                tree.summary.weight,
             )
             ends, source = np.ones(len(rows), dtype=bool), going[sent.source]
             ends[source] = False
@@ -53,7 +55,7 @@ def descend(tree: Tree, matrix: np.ndarray) -> Iterator[Visit]:
 
 
 def outputs(tree: Tree, matrix: np.ndarray) -> np.ndarray:
-    """Class x row shares, or one row of predicted numbers."""
+    """(classes, rows) shares, or (1, rows) predicted numbers, from an (attributes, rows) matrix."""
     result = np.zeros((len(tree.output), matrix.shape[1]))
     for visit in descend(tree, matrix):
         ends = np.flatnonzero(visit.ends)
@@ -63,20 +65,16 @@ def outputs(tree: Tree, matrix: np.ndarray) -> np.ndarray:
 
 
 def predict(tree: Tree, matrix: np.ndarray) -> np.ndarray:
-    return tree.decide(outputs(tree, matrix))
-
-
-def loss(table: Table, actual: np.ndarray, predicted: np.ndarray) -> np.ndarray:
-    return (actual - predicted) ** 2 if table.regression else (actual != predicted).astype(float)
+    return tree.loss.decide(outputs(tree, matrix))
 
 
 def mean_loss(tree: Tree, table: Table) -> float:
     """The error rate, or the mean squared error."""
-    return float(loss(table, table.y, predict(tree, table.matrix)).mean())
+    return tree.loss.mean(table, predict(tree, table.matrix))
 
 
 class NodeLosses(NamedTuple):
-    """How labelled rows fare at each node."""
+    """How labelled rows fare at each node. Each array is (nodes,)."""
 
     weight: np.ndarray
     as_leaf: np.ndarray
@@ -86,7 +84,7 @@ class NodeLosses(NamedTuple):
 def node_losses(tree: Tree, table: Table) -> NodeLosses:
     result = NodeLosses(*np.zeros((3, len(tree.split_of))))
     for nodes, rows, weights, ends in descend(tree, table.matrix):
-        losses = weights * loss(table, table.y[rows], tree.prediction[nodes])
+        losses = weights * tree.loss.of_rows(table.y[rows], tree.prediction[nodes])
         np.add.at(result.weight, nodes, weights)
         np.add.at(result.as_leaf, nodes, losses)
         np.add.at(result.stopping, nodes, losses * (ends & (tree.split_of[nodes] != LEAF)))

@@ -6,15 +6,18 @@ import numpy as np
 
 from dtlearn.data.bins import bin_codes, binned_column
 from dtlearn.data.reading.interpret import as_categories
-from dtlearn.data.table import Column, Table
+from dtlearn.data.table import Column, Schema, Table
 from dtlearn.engine.recipe import Recipe
 from dtlearn.i18n import InputError, _
 
 
 @dataclass(frozen=True, eq=False)
 class Preparation:
-    coded: dict[int, Column]
-    cuts: dict[int, np.ndarray]
+    """Turns rows as they are read into rows as the splits see them. Each dict goes by the attribute's place."""
+
+    schema: Schema  # the columns as they are read
+    coded: dict[int, Column]  # numeric columns that are read as categories
+    cuts: dict[int, np.ndarray]  # (bins - 1,), ascending
     fills: dict[int, float]  # what an unknown becomes: the mode, the mean, or the code of a value "?"
 
     def apply(self, matrix: np.ndarray, fill: bool = True) -> np.ndarray:
@@ -48,13 +51,13 @@ def prepare(table: Table, recipe: Recipe) -> tuple[Table, Preparation]:
             coded[j], columns[j] = column, as_categories(column, np.empty(0))[0]
     fills = {}
     if recipe.unknown in ("common", "branch"):
-        for j, data in enumerate(Preparation(coded, cuts, {}).apply(table.matrix)):
+        for j, data in enumerate(Preparation(table.schema, coded, cuts, {}).apply(table.matrix)):
             known, column = data[np.isfinite(data)], columns[j]
             if recipe.unknown == "common" and len(known):
                 fills[j] = float(known.mean() if column.numeric else _mode(known))
             elif recipe.unknown == "branch" and not column.numeric and len(known) < len(data):
                 fills[j], columns[j] = len(column.labels), replace(column, values=(*column.labels, "?"))
-    preparation = Preparation(coded, cuts, fills)
+    preparation = Preparation(table.schema, coded, cuts, fills)
     if coded or cuts or fills:
         table = replace(table, attributes=tuple(columns), matrix=preparation.apply(table.matrix))
     return table, preparation

@@ -59,6 +59,10 @@ class Recipe:
         """Scores and weights this close are equal."""
         return 1e-6 if self.weka else 1e-10
 
+    @property
+    def unknown_in_new_rows(self) -> str:
+        return self.unknown if self.predict_unknown == "same" else "majority"
+
     def without_early_stops(self) -> "Recipe":
         return replace(self, max_depth=None, min_split=0, min_leaf=0, min_gain=0, chi_square=None)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dtlearn.data.table import Table
+from dtlearn.data.table import Schema
 from dtlearn.engine.splits import Split
 from dtlearn.engine.tree import Tree
 
@@ -14,8 +14,8 @@ class Condition(NamedTuple):
     value: str | list[str] | float
 
 
-def branch_conditions(table: Table, split: Split) -> list[Condition]:
-    column = table.attributes[split.attribute]
+def branch_conditions(schema: Schema, split: Split) -> list[Condition]:
+    column = schema.attributes[split.attribute]
     if split.threshold is not None:
         tests = [("<=", split.threshold), (">", split.threshold), ("=", "?")]
         return [Condition(column.name, operator, value) for operator, value in tests[: split.width]]  # type: ignore[arg-type]
@@ -25,7 +25,7 @@ def branch_conditions(table: Table, split: Split) -> list[Condition]:
 
 def conditions(tree: Tree, node: int) -> list[Condition]:
     return [
-        branch_conditions(tree.table, tree.split(tree.parent[step]))[tree.branch_to(step)]
+        branch_conditions(tree.schema, tree.split(tree.parent[step]))[tree.branch_to(step)]
         for step in tree.lineage(node)[1:]
     ]
 
@@ -56,7 +56,7 @@ def paths(tree: Tree, merge: bool = False) -> Iterator[tuple[int, list[Condition
         node, path = stack.pop()
         yield node, path
         if not tree.is_leaf(node):
-            branches = zip(tree.children(node), branch_conditions(tree.table, tree.split(node)), strict=True)
+            branches = zip(tree.children(node), branch_conditions(tree.schema, tree.split(node)), strict=True)
             stack += [(child, merged([*path, last]) if merge else [*path, last]) for child, last in branches][::-1]
 
 

@@ -134,7 +134,7 @@ def send(
     rows: np.ndarray,
     weights: np.ndarray | None,
     unknown: str,
-    surrogates: tuple[Surrogates, ...] = (),
+    surrogates: Sequence[Surrogates] = (),
     sizes: np.ndarray | None = None,
 ) -> Sent:
     """Send each row from its node to that node's children.
@@ -144,7 +144,7 @@ def send(
     branch = splits.branch(nodes, matrix, rows)
     if not len(branch) or branch.min() >= 0:
         return Sent(np.arange(len(rows)), branch, splits.first[nodes] + branch, weights)
-    for surrogate in surrogates if unknown == "surrogate" else ():
+    for surrogate in surrogates if unknown == "surrogate" and (branch == UNKNOWN).any() else ():
         lost = np.flatnonzero(branch == UNKNOWN)
         branch[lost] = surrogate.branch(nodes[lost], matrix, rows[lost])
     first, lost, placed = splits.first[nodes], branch == UNKNOWN, branch >= 0

@@ -1,16 +1,19 @@
-"""The Tree. It knows nothing of how it was grown or pruned, and a node keeps its id through both."""
+"""The Tree: all that it takes to predict. How it was grown is in its Growth, beside it.
 
-from collections.abc import Callable, Iterable
+A node's id indexes every (nodes,) array. Ids survive pruning, so some belong to nodes that are no longer beneath the
+root. A parent's id is below its children's, and siblings have consecutive ids.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from dtlearn import criteria
-from dtlearn.data.table import Table
-from dtlearn.engine.ledger import Ledger
+from dtlearn.data.table import Schema
+from dtlearn.engine.loss import Loss, tied_classes
 from dtlearn.engine.prepare import Preparation
-from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search.segments import ranges
 from dtlearn.engine.splits import Split, Splits, Surrogates
 from dtlearn.engine.summary import Summary
@@ -19,41 +22,19 @@ from dtlearn.support.lazy import lazy
 LEAF = -1
 
 
-def _leading(shares: np.ndarray) -> np.ndarray:
-    return shares >= shares.max(axis=0) - 1e-9
-
-
-def tied_classes(shares: np.ndarray) -> list[int]:
-    """Empty unless the vote is a tie."""
-    tied = np.flatnonzero(_leading(shares))
-    return tied.tolist() if len(tied) > 1 else []
-
-
 @dataclass(frozen=True, eq=False)
 class Tree:
-    source: Table  # the training rows as they were read
-    table: Table  # and as the grower saw them
+    schema: Schema  # the columns as the splits see them, after the preparation
     preparation: Preparation
-    recipe: Recipe
-    records: Ledger
-    find_surrogates: Callable[[], tuple[Surrogates, ...]]
+    loss: Loss
     root: int
-    summary: Summary
-    split_of: np.ndarray  # whose split a node applies: its own, or after subtree raising a descendant's; or LEAF
-
-    @classmethod
-    def from_records(
-        cls,
-        records: Ledger,
-        root: int,
-        source: Table,
-        table: Table,
-        preparation: Preparation,
-        recipe: Recipe,
-        find_surrogates: Callable[[], tuple[Surrogates, ...]],
-    ) -> Self:
-        split_of = np.where(records.splits.width > 0, np.arange(records.count), LEAF)
-        return cls(source, table, preparation, recipe, records, find_surrogates, root, records.summary, split_of)
+    splits: Splits
+    split_of: np.ndarray  # (nodes,): whose split a node applies: its own, after subtree raising a descendant's; or LEAF
+    summary: Summary  # of the rows that reached each node; all 0 if the tree has seen none
+    gaps: np.ndarray  # (2, nodes): the values on either side of a split's best cut, which limit how it is rounded
+    unknown: str  # the treatment of a new row's unknown value: one of Recipe.unknown, or "majority"
+    surrogates: Sequence[Surrogates] = ()  # best first
+    labels: np.ndarray | None = None  # (nodes,): a prediction given outright, whatever the rows say; NaN elsewhere
 
     def cut(self, nodes: Iterable[int] | np.ndarray) -> Self:
         """A new tree in which these nodes are leaves."""
@@ -63,20 +44,14 @@ class Tree:
 
     # Shape
 
-    @property
-    def splits(self) -> Splits:
-        return self.records.splits
-
-    @lazy
-    def surrogates(self) -> tuple[Surrogates, ...]:
-        return self.records.surrogates or self.find_surrogates()
-
     @lazy
     def widths(self) -> np.ndarray:
+        """(nodes,): the number of children."""
         return np.where(self.split_of == LEAF, 0, self.splits.width[self.split_of])
 
     @lazy
     def firsts(self) -> np.ndarray:
+        """(nodes,): the first child; meaningless at a leaf."""
         return self.splits.first[self.split_of]
 
     def is_leaf(self, node: int) -> bool:
@@ -90,6 +65,7 @@ class Tree:
 
     @lazy
     def levels(self) -> list[np.ndarray]:
+        """The ids at each depth, left to right."""
         levels = [np.array([self.root])]
         while (widths := self.widths[levels[-1]]).any():
             levels.append(ranges(self.firsts[levels[-1]], widths))
@@ -97,11 +73,12 @@ class Tree:
 
     @lazy
     def nodes(self) -> np.ndarray:
-        """Breadth-first."""
+        """The ids beneath the root and its own, breadth-first."""
         return np.concatenate(self.levels)
 
     @lazy
     def parent(self) -> np.ndarray:
+        """(nodes,): -1 for the root, and for ids that are not in the tree."""
         parent = np.full(len(self.split_of), -1)
         parent[self.nodes[1:]] = self.nodes.repeat(self.widths[self.nodes])
         return parent
@@ -149,30 +126,29 @@ class Tree:
 
     @lazy
     def leaf_counts(self) -> np.ndarray:
+        """(nodes,): the leaves beneath each."""
         return self.over_leaves(np.ones(len(self.split_of))).astype(int)
 
     # What a node says
 
     @lazy
     def output(self) -> np.ndarray:
-        """Class x node shares, or one row of means. An empty branch says what its parent says."""
-        value = self.summary.value
-        output = value.copy() if self.table.regression else criteria.shares(value)
+        """(classes, nodes) shares, or (1, nodes) means. A node with no rows and no label says what its parent says."""
+        value, silent = self.summary.value, self.summary.weight == 0
+        output = value.copy() if self.schema.regression else criteria.shares(value)
+        if self.labels is not None:
+            given = np.flatnonzero(~np.isnan(self.labels))
+            labels, silent[given] = self.labels[given], False
+            output[:, given] = labels if self.schema.regression else np.arange(len(output))[:, None] == labels
         for level in self.levels[1:]:
-            empty = level[self.summary.weight[level] == 0]
+            empty = level[silent[level]]
             output[:, empty] = output[:, self.parent[empty]]
         return output
 
-    def decide(self, output: np.ndarray) -> np.ndarray:
-        """The prediction for each column of shares: the largest, with ties settled by the recipe."""
-        if self.table.regression:
-            return output[0]
-        order = np.argsort(self.table.classes) if self.recipe.class_ties == "sorted" else self.table.class_order
-        return order[_leading(output[order]).argmax(axis=0)]
-
     @lazy
     def prediction(self) -> np.ndarray:
-        return self.decide(self.output)
+        """(nodes,): the class's code, or the number, that each predicts as a leaf."""
+        return self.loss.decide(self.output)
 
     def tied_classes(self, node: int) -> list[int]:
         return tied_classes(self.output[:, node])

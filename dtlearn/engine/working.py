@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from dtlearn import criteria
+from dtlearn.engine.growth import Growth
 from dtlearn.engine.recipe import criterion_of
 from dtlearn.engine.search.candidates import Candidates, Measures, Standing, correction, is_corrected, measure
 from dtlearn.engine.search.frontier import Columns, Frontier
@@ -13,10 +14,9 @@ from dtlearn.engine.search.groupings import Groupings, contingencies
 from dtlearn.engine.search.segments import best_row
 from dtlearn.engine.search.surrogates import find_surrogates
 from dtlearn.engine.search.thresholds import place_thresholds, scan
-from dtlearn.engine.selection import average_gain, averaged, least_to_split, tie_order
+from dtlearn.engine.selection import Reason, average_gain, averaged, least_to_split, tie_order
 from dtlearn.engine.splits import UNKNOWN, Split, send
 from dtlearn.engine.summary import Summary, summarise
-from dtlearn.engine.tree import Tree
 from dtlearn.support.lazy import lazy
 
 
@@ -54,9 +54,9 @@ class Working:
 class Inspector:
     """Looks into a grown tree. It remembers the last path, as steps mostly move to a neighbouring node."""
 
-    def __init__(self, tree: Tree) -> None:
-        self.tree, self.columns = tree, Columns(tree.table)
-        self.least_to_split = least_to_split(self.columns, tree.recipe)
+    def __init__(self, growth: Growth) -> None:
+        self.growth, self.tree, self.columns = growth, growth.tree, Columns(growth.table)
+        self.least_to_split = least_to_split(self.columns, growth.recipe)
         self._path: dict[int, NodeWorking] = {}
 
     def __getitem__(self, node: int) -> "NodeWorking":
@@ -70,16 +70,17 @@ class Inspector:
 
     @lazy
     def root(self) -> "NodeWorking":
-        return NodeWorking(self, self.tree.root, np.arange(len(self.tree.table)), self.tree.table.weights)
+        return NodeWorking(self, self.tree.root, np.arange(len(self.growth.table)), self.growth.table.weights)
 
     def thresholds(self, attributes: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
-        return place_thresholds(self.columns, attributes, lower, upper, self.tree.recipe)
+        return place_thresholds(self.columns, attributes, lower, upper, self.growth.recipe)
 
 
 class NodeWorking:
     def __init__(self, inspector: Inspector, node: int, rows: np.ndarray, weights: np.ndarray | None) -> None:
         self.inspector, self.tree, self.node, self.rows, self.weights = inspector, inspector.tree, node, rows, weights
-        self.table, self.recipe = self.tree.table, self.tree.recipe
+        self.growth = inspector.growth
+        self.table, self.recipe = self.growth.table, self.growth.recipe
         self.weight = float(self.tree.summary.weight[node])
         self.counts = self.tree.summary.value[:, node]
         self.criterion = criterion_of(self.table, self.recipe)
@@ -95,14 +96,18 @@ class NodeWorking:
             self.rows,
             self.weights,
             self.recipe.unknown,
-            tree.records.surrogates,
+            tree.surrogates,
         )
         own = sent.child == child
         return self.rows[sent.source[own]], None if sent.weights is None else sent.weights[own]
 
+    @property
+    def reason(self) -> Reason:
+        return Reason(self.growth.records.reason[self.node])
+
     @lazy
     def found(self) -> Candidates:
-        return self.tree.records.candidates(self.node) or Candidates.empty(len(self.table.attributes), 1).at(0)
+        return self.growth.records.candidates(self.node) or Candidates.empty(len(self.table.attributes), 1).at(0)
 
     @lazy
     def candidates(self) -> list[int]:
@@ -166,7 +171,8 @@ class NodeWorking:
         """The contingency table once the rows with an unknown value have been sent down too."""
         splits = working.split.alone()
         nodes = np.zeros(len(self.rows), np.intp)
-        surrogates = find_surrogates(self._whole_frontier(), splits) if self.tree.records.surrogates else ()
+        wanted = self.recipe.unknown == "surrogate" and self.table.has_unknowns
+        surrogates = find_surrogates(self._whole_frontier(), splits) if wanted else ()
         sent = send(splits, nodes, self.table.matrix, self.rows, self.weights, self.recipe.unknown, surrogates)
         return summarise(self.table, self.rows[sent.source], sent.weights, sent.child, working.split.width).value
 

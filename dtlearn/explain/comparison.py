@@ -18,7 +18,7 @@ def _does(tree: Tree, node: int) -> Text:
     return Text(
         _(
             "It tests “{name}”, with the branches {branches}.",
-            name=tree.table.names[tree.split(node).attribute],
+            name=tree.schema.names[tree.split(node).attribute],
             branches=listed(branch_labels(tree, node)),
         )
     )
@@ -56,7 +56,7 @@ def why_different(one: Fit, other: Fit, titles: tuple[str, str]) -> tuple[list[B
             "result",
         )
     ]
-    if len(one.grown.source) != len(other.grown.source):
+    if len(one.growth.source) != len(other.growth.source):
         finding.append(Text(_("One of them keeps rows aside for validation, so it grows on fewer.")))
     if in_pruning:
         finding.append(Text(_("They grow the same tree and prune it differently.")))
@@ -75,12 +75,12 @@ def why_different(one: Fit, other: Fit, titles: tuple[str, str]) -> tuple[list[B
     ]
     finding.append(Tabular([_("Setting"), *titles, _("Remark")], rows))
     sides = []
-    for title, tree, node in zip(titles, trees, at, strict=True):
+    for title, fit, tree, node in zip(titles, (one, other), trees, at, strict=True):
         side: list[Block] = [Heading(title, 3)]
         if in_pruning:
             side.append(_does(tree, node))
         else:
-            working = Inspector(tree)[node]
+            working = Inspector(fit.growth)[node]
             side += leaf_blocks(working) if tree.is_leaf(node) else [_does(tree, node)]
             side += candidate_table(working, every_measure=True) if working.candidates else []
         sides.append(side)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from dtlearn.engine.selection import Reason
+from dtlearn.criteria import shares
 from dtlearn.engine.tree import Tree
 from dtlearn.explain.wording import branch_labels, leaf_text, size_text
 from dtlearn.i18n import _
@@ -56,7 +56,7 @@ def sheet_nodes(tree: Tree, order: Sequence[int], sheet: int) -> Collection[int]
 
 def caption(tree: Tree, node: int) -> str:
     counts, weight = tree.summary.value[:, node], tree.summary.weight[node]
-    if tree.table.regression or len(counts) > 4:
+    if tree.schema.regression or len(counts) > 4:
         return f"n = {weight:.6g}"
     return " : ".join(
         text if "/" not in (text := amount(count)) and "." not in text else f"{count:.{0 if count >= 20 else 2}f}"
@@ -75,25 +75,20 @@ def draw(
         if parent >= 0:
             labels[parent] = labels.get(parent) or branch_labels(tree, parent)
             edge = labels[parent][tree.branch_to(node)]
-        waiting = tree.records.reason[node] == Reason.OPEN
-        counted = not tree.table.regression and tree.summary.weight[node] > 0
+        counted = not tree.schema.regression and tree.summary.weight[node] > 0
         fields: dict[str, Any] = {
             "id": node,
             "parent": parent if parent in drawn else None,
             "edge": edge,
-            "leaf": leaf and not waiting,
-            "title": "?"
-            if waiting
-            else leaf_text(tree, node)
-            if leaf
-            else tree.table.names[tree.split(node).attribute],
+            "leaf": leaf,
+            "title": leaf_text(tree, node) if leaf else tree.schema.names[tree.split(node).attribute],
             "caption": caption(tree, node),
-            "shares": tree.output[:, node].tolist() if counted else (),
-            "colour": None if tree.table.regression else int(tree.prediction[node]),
+            "shares": shares(tree.summary.value[:, node]).tolist() if counted else (),
+            "colour": None if tree.schema.regression else int(tree.prediction[node]),
             "hidden": sum(child not in drawn for child in tree.children(node)),
         }
         boxes.append(Box(**fields | extra(node)))
-    return Diagram(boxes, tree.table.classes, _("Decision tree") + ". " + size_text(tree))
+    return Diagram(boxes, tree.schema.classes, _("Decision tree") + ". " + size_text(tree))
 
 
 def outline(tree: Tree) -> Iterable[str]:
@@ -102,7 +97,7 @@ def outline(tree: Tree) -> Iterable[str]:
     while stack:
         node, indent, stem, edge = stack.pop()
         leaf = tree.is_leaf(node)
-        title = f"→ {leaf_text(tree, node)}" if leaf else tree.table.names[tree.split(node).attribute] + "?"
+        title = f"→ {leaf_text(tree, node)}" if leaf else tree.schema.names[tree.split(node).attribute] + "?"
         yield f"{indent}{stem}{edge}{title}  [{caption(tree, node)}]"
         if not leaf:
             below = (indent + {"": "", "├─ ": "│  ", "└─ ": "   "}[stem])[-150:]

@@ -53,8 +53,8 @@ def row_number_blocks(table: Table, added: bool) -> tuple[list[Block], list[Bloc
     """The root's candidates by gain and by ratio, and the rows."""
     table = table.take(np.arange(min(len(table), MOST_ROWS)))
     table = with_row_numbers(table, _("Row number")) if added else table
-    tree = grow(table, replace(PRESETS["id3"], criterion="ratio", max_depth=1))
-    at, rows = Inspector(tree)[tree.root], data_table(table, np.arange(len(table)), focus=0 if added else None, most=24)
+    growth = grow(table, replace(PRESETS["id3"], criterion="ratio", max_depth=1))
+    at, rows = Inspector(growth).root, data_table(table, np.arange(len(table)), focus=0 if added else None, most=24)
     if not at.candidates:
         return [Text(_("No attribute is left that separates these rows."))], rows
     found, own, names = at.found, at.candidates, table.names

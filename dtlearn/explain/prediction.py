@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from dtlearn.engine.predict import descend, outputs, prepared, treatment
-from dtlearn.engine.tree import Tree, tied_classes
+from dtlearn.engine.loss import tied_classes
+from dtlearn.engine.predict import descend, outputs, prepared
+from dtlearn.engine.tree import Tree
 from dtlearn.explain.diagram import around, draw
 from dtlearn.explain.growing.partition import surrogate_blocks
 from dtlearn.explain.wording import branch_labels, class_cells, more_note, outcome_text, rule_text, typeset_condition
@@ -20,8 +21,8 @@ def walk(tree: Tree, row: np.ndarray) -> tuple[Diagram, list[Block]]:
     visits = list(descend(tree, row))
     reached = {int(n): float(w) for visit in visits for n, w in zip(visit.nodes, visit.weights, strict=True)}
     ends = [int(node) for visit in visits for node in visit.nodes[visit.ends]]
-    output, table = outputs(tree, row), tree.table
-    prediction = tree.decide(output)[0]
+    output, table = outputs(tree, row), tree.schema
+    prediction = tree.loss.decide(output)[0]
     blocks: list[Block] = [
         Text(
             _("Prediction: {target} = {outcome}", target=table.target.name, outcome=outcome_text(table, prediction)),
@@ -58,7 +59,7 @@ def walk(tree: Tree, row: np.ndarray) -> tuple[Diagram, list[Block]]:
 
 def _at_test(tree: Tree, node: int, row: np.ndarray, reached: dict[int, float]) -> list[Block]:
     j = tree.split(node).attribute
-    column, value, labels = tree.table.attributes[j], prepared(tree, row)[j, 0], branch_labels(tree, node)
+    column, value, labels = tree.schema.attributes[j], prepared(tree, row)[j, 0], branch_labels(tree, node)
     taken = [child for child in tree.children(node) if child in reached]
     fields = {"name": column.name, "branch": labels[tree.branch_to(taken[0])] if taken else ""}
     if not taken:
@@ -78,12 +79,12 @@ def _at_test(tree: Tree, node: int, row: np.ndarray, reached: dict[int, float]) 
             Text(
                 _(
                     "“{name}” is {value}: take the branch {branch}.",
-                    value=tree.source.attributes[j].text(row[j, 0]),
+                    value=tree.preparation.schema.attributes[j].text(row[j, 0]),
                     **fields,
                 )
             )
         ]
-    if treatment(tree) == "fractional":
+    if tree.unknown == "fractional":
         parts = (f"{labels[tree.branch_to(child)]}: {amount(reached[child])}" for child in taken)
         return [
             Text(
@@ -94,7 +95,7 @@ def _at_test(tree: Tree, node: int, row: np.ndarray, reached: dict[int, float]) 
                 )
             )
         ]
-    if treatment(tree) == "common":
+    if tree.unknown == "common":
         return [
             Text(
                 _(
@@ -105,4 +106,4 @@ def _at_test(tree: Tree, node: int, row: np.ndarray, reached: dict[int, float]) 
             )
         ]
     text = Text(_("“{name}” is unknown: take the branch {branch}.", **fields))
-    return [text, *surrogate_blocks(tree, node)] if treatment(tree) == "surrogate" else [text]
+    return [text, *surrogate_blocks(tree, node)] if tree.unknown == "surrogate" else [text]

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from dtlearn.engine.growth import Growth
 from dtlearn.engine.rules import paths
 from dtlearn.engine.search.candidates import Candidates
 from dtlearn.engine.selection import Reason
@@ -18,15 +19,15 @@ def _whole(value: float) -> float:
     return int(value) if value.is_integer() else value
 
 
-def tree_dict(tree: Tree) -> dict[str, Any]:
-    table, summary, names = tree.table, tree.summary, tree.table.names
+def tree_dict(tree: Tree, growth: Growth) -> dict[str, Any]:
+    table, summary, names = tree.schema, tree.summary, tree.schema.names
     # After subtree raising, a node's decision is the one that chose the split it now applies.
     decided = np.where(tree.widths > 0, tree.split_of, np.arange(len(tree.split_of)))
-    candidates = _candidates(tree, decided[tree.nodes].tolist())
+    candidates = _candidates(growth, decided[tree.nodes].tolist())
     nodes = []
     for node, path in paths(tree):
         leaf, prediction = tree.is_leaf(node), tree.prediction[node]
-        reason = Reason(tree.records.reason[decided[node]])
+        reason = Reason(growth.records.reason[decided[node]])
         nodes.append(
             {
                 "id": node,
@@ -43,28 +44,29 @@ def tree_dict(tree: Tree) -> dict[str, Any]:
     return {
         "version": VERSION,
         "target": table.target.name,
-        "rows": len(table),
+        "rows": len(growth.table),
         "classes": list(table.classes),
         "nodes": nodes,
     }
 
 
-def _candidates(tree: Tree, nodes: list[int]) -> dict[int, list[dict[str, Any]]]:
-    records = {node: found for node in nodes if (found := tree.records.candidates(node)) is not None}
+def _candidates(growth: Growth, nodes: list[int]) -> dict[int, list[dict[str, Any]]]:
+    tree = growth.tree
+    records = {node: found for node in nodes if (found := growth.records.candidates(node)) is not None}
     if not records:
         return {}
     found = Candidates(
         *(np.array([getattr(one, name) for one in records.values()]) for name in Candidates.__annotations__)
     )
     lines, attributes = np.nonzero(found.standing)
-    numeric = np.array([column.numeric for column in tree.table.attributes])[attributes]
+    numeric = np.array([column.numeric for column in tree.schema.attributes])[attributes]
     thresholds = np.full(len(lines), None)
-    thresholds[numeric] = Inspector(tree).thresholds(
+    thresholds[numeric] = Inspector(growth).thresholds(
         attributes[numeric], found.lower[lines, attributes][numeric], found.upper[lines, attributes][numeric]
     )
-    columns = {"attribute": np.array(tree.table.names, dtype=object)[attributes], "threshold": thresholds}
+    columns = {"attribute": np.array(tree.schema.names, dtype=object)[attributes], "threshold": thresholds}
     for name in ("gain", "split_info", "gain_ratio", "gini"):
-        columns[name] = np.full(len(lines), None) if tree.table.regression else getattr(found, name)[lines, attributes]
+        columns[name] = np.full(len(lines), None) if tree.schema.regression else getattr(found, name)[lines, attributes]
     columns |= {
         "score": found.score[lines, attributes],
         "standing": np.array(STANDINGS, dtype=object)[found.standing[lines, attributes]],

@@ -7,13 +7,14 @@ import numpy as np
 
 from dtlearn.data.catalogue import glossary
 from dtlearn.data.grid import number_text
-from dtlearn.data.table import Table
+from dtlearn.data.table import Schema, Table
 from dtlearn.engine.predict import mean_loss
 from dtlearn.engine.rules import Condition, branch_conditions, conditions, merged, rules
 from dtlearn.engine.tree import Tree
 from dtlearn.i18n import _, language, listed
 from dtlearn.notation.document import Block, Cell, Details, Row, Tabular, Text
 from dtlearn.notation.figures import amount, figure, percent, threshold_text
+from dtlearn.pruning.pruner import Fit
 
 
 def value_text(condition: Condition) -> str:
@@ -41,12 +42,8 @@ def branch_text(condition: Condition, lower: float = 0, upper: float = 0) -> str
 
 
 def branch_labels(tree: Tree, node: int) -> list[str]:
-    split, found = tree.split(node), tree.records.candidates(tree.split_of[node])
-    assert found is not None
-    return [
-        branch_text(condition, found.lower[split.attribute], found.upper[split.attribute])
-        for condition in branch_conditions(tree.table, split)
-    ]
+    lower, upper = tree.gaps[:, tree.split_of[node]]
+    return [branch_text(condition, lower, upper) for condition in branch_conditions(tree.schema, tree.split(node))]
 
 
 def with_attribute(condition: Condition, label: str) -> str:
@@ -60,17 +57,17 @@ def place_text(tree: Tree, node: int, most: int = 3) -> str:
     parts = []
     for step in lineage[-most:]:
         parent = tree.parent[step]
-        condition = branch_conditions(tree.table, tree.split(parent))[tree.branch_to(step)]
+        condition = branch_conditions(tree.schema, tree.split(parent))[tree.branch_to(step)]
         parts.append(with_attribute(condition, branch_labels(tree, parent)[tree.branch_to(step)]))
     return " › ".join(["…"] * (len(lineage) > most) + parts) or _("Root")
 
 
-def outcome_text(table: Table, prediction: float) -> str:
+def outcome_text(table: Schema, prediction: float) -> str:
     return figure(prediction) if table.regression else table.classes[int(prediction)]
 
 
 def leaf_text(tree: Tree, node: int) -> str:
-    return outcome_text(tree.table, tree.prediction[node])
+    return outcome_text(tree.schema, tree.prediction[node])
 
 
 def premise_text(path: Sequence[Condition], write: Callable[[Condition], str] = condition_text) -> str:
@@ -82,24 +79,24 @@ def rule_text(
 ) -> str:
     return _(
         "IF {premise} THEN {target} = {outcome}",
-        target=tree.table.target.name,
+        target=tree.schema.target.name,
         outcome=leaf_text(tree, node),
         premise=premise_text(merged(conditions(tree, node)) if path is None else path, write),
     )
 
 
 def rules_table(tree: Tree, most: int | None = 200) -> list[Block]:
-    summary, regression, rows = tree.summary, tree.table.regression, []
+    summary, regression, rows = tree.summary, tree.schema.regression, []
     for number, (node, path) in enumerate(islice(rules(tree), most), 1):
         weight, loss = summary.weight[node], summary.loss[node]
         quality = "—" if not weight else figure((loss / weight) ** 0.5) if regression else percent(1 - loss / weight)
         outcome = Cell(leaf_text(tree, node), colour=None if regression else tree.prediction[node])
-        coverage = Cell(f"{amount(weight)} ({percent(weight / summary.weight[tree.root])})")
+        coverage = Cell(f"{amount(weight)} ({percent(weight / (summary.weight[tree.root] or np.nan))})")
         rows.append(Row([str(number), premise_text(path, typeset_condition), outcome, coverage, quality]))
     header = [
         "#",
         _("IF"),
-        _("THEN {target} =", target=tree.table.target.name),
+        _("THEN {target} =", target=tree.schema.target.name),
         _("Coverage"),
         "RMSE" if regression else _("Accuracy"),
     ]
@@ -127,7 +124,7 @@ def best_rows(
     return blocks
 
 
-def class_cells(table: Table, codes: Sequence[int] | None = None) -> list[Cell]:
+def class_cells(table: Schema, codes: Sequence[int] | None = None) -> list[Cell]:
     return [Cell(table.classes[k], colour=k) for k in (range(len(table.classes)) if codes is None else codes)]
 
 
@@ -172,7 +169,7 @@ def data_table(
     return blocks + more_note(len(rows) - len(lines))
 
 
-def glossary_note(table: Table) -> list[Block]:
+def glossary_note(table: Schema) -> list[Block]:
     """What a bundled table's words mean, for a reader of another language."""
     known, names = glossary(language.get()), [*table.names, table.target.name]
     if not all(name in known or name.isascii() for name in names) or table.target.name not in known:
@@ -194,7 +191,7 @@ def size_text(tree: Tree) -> str:
     return _("Leaves: {leaves:,}. Depth: {depth:,}.", leaves=len(tree.leaves), depth=tree.depth)
 
 
-def score_text(table: Table, loss: float) -> str:
+def score_text(table: Schema, loss: float) -> str:
     """A mean loss, as people quote it."""
     return f"RMSE {figure(loss**0.5)}" if table.regression else percent(1 - loss)
 
@@ -205,14 +202,14 @@ def tally_text(tree: Tree, table: Table) -> str:
     return score if table.regression else f"{round((1 - loss) * len(table))}/{len(table)} = {score}"
 
 
-def training_score_text(tree: Tree) -> str:
+def training_score_text(fit: Fit) -> str:
     return _(
         "On its own training rows the tree scores {score}, which flatters it.",
-        score=score_phrase(tree.table, mean_loss(tree, tree.source)),
+        score=score_phrase(fit.tree.schema, mean_loss(fit.tree, fit.growth.source)),
     )
 
 
-def score_phrase(table: Table, loss: float) -> str:
+def score_phrase(table: Schema, loss: float) -> str:
     if table.regression:
         return _("an RMSE of {value}", value=figure(loss**0.5))
     return _("an accuracy of {value}", value=percent(1 - loss))

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dtlearn.data.grid import Cells
-from dtlearn.engine.predict import prepared, treatment
+from dtlearn.engine.predict import prepared
 from dtlearn.engine.rules import branch_conditions
-from dtlearn.lesson.lesson import Lesson
+from dtlearn.engine.tree import Tree
+from dtlearn.lesson.lesson import Data
 
 Comparison = tuple[str, str | float]  # an operator and a value of the column as it was read
 Test = list[list[Comparison]]  # any of these, each of which needs all of its comparisons
@@ -22,38 +23,37 @@ class Branching(NamedTuple):
 class Decisions:
     """The tree's decisions in terms of the table's own cells, with bins, codes and fillings folded in."""
 
-    def __init__(self, lesson: Lesson) -> None:
-        self.tree, self.data = lesson.fit.tree, lesson.data
-        self.names, self.regression = self.tree.table.names, self.tree.table.regression
-        self.blank = prepared(self.tree, np.full((len(self.names), 1), np.nan))
-        self.spellings = [self._spellings(j) for j in range(len(self.names))]
+    def __init__(self, tree: Tree, data: Data | None = None) -> None:
+        """With `data`, a value also matches the other ways that its table spells it."""
+        self.tree, self.columns = tree, tree.preparation.schema.attributes
+        self.names, self.regression = tree.schema.names, tree.schema.regression
+        self.blank = prepared(tree, np.full((len(self.names), 1), np.nan))
+        self.spellings = [self._spellings(j, data) for j in range(len(self.names))]
 
-    def _spellings(self, j: int) -> dict[str, list[str]]:
-        """Each value with the other ways that the table spells it."""
-        table, grid = self.data.table, self.data.grid
-        column, cells = table.attributes[j], grid.columns[grid.names.index(self.names[j])]
+    def _spellings(self, j: int, data: Data | None) -> dict[str, list[str]]:
+        column = self.columns[j]
         found = {value: [value] for value in column.labels}
-        if found and isinstance(cells, Cells):
-            texts, rows = np.unique(cells.codes[table.numbers - 1], return_index=True)
-            for text, code in zip(texts, table.matrix[j, rows], strict=True):
+        if found and data and isinstance(cells := data.grid.columns[data.grid.names.index(column.name)], Cells):
+            texts, rows = np.unique(cells.codes[data.table.numbers - 1], return_index=True)
+            for text, code in zip(texts, data.table.matrix[j, rows], strict=True):
                 if code == code and cells.texts[text] != column.text(code):
                     found[column.text(code)].append(cells.texts[text])
         return found
 
     def answer(self, node: int) -> str | float:
         prediction = self.tree.prediction[node]
-        return float(prediction) if self.regression else self.tree.table.classes[prediction]
+        return float(prediction) if self.regression else self.tree.schema.classes[prediction]
 
     def _value(self, j: int, code: int) -> Test:
         preparation = self.tree.preparation
-        if preparation.fills.get(j) == code and self.tree.recipe.unknown == "branch":
+        if preparation.fills.get(j) == code and self.tree.schema.attributes[j].labels[code] == "?":
             return []
         if j in preparation.coded:
             return [[("==", preparation.coded[j].codes[code])]]
         if j in preparation.cuts:
             cuts = preparation.cuts[j].tolist()
             return [[*((">", cut) for cut in cuts[:code][-1:]), *(("<=", cut) for cut in cuts[code:][:1])]]
-        return [[("==", text)] for text in self.spellings[j][self.tree.table.attributes[j].labels[code]]]
+        return [[("==", text)] for text in self.spellings[j][self.tree.schema.attributes[j].labels[code]]]
 
     def branching(self, node: int) -> Branching:
         tree, split = self.tree, self.tree.split(node)
@@ -62,10 +62,10 @@ class Decisions:
         ]
         if split.threshold is not None:
             tests = [
-                [[(operator, split.threshold)]] for _name, operator, _value in branch_conditions(tree.table, split)[:2]
+                [[(operator, split.threshold)]] for _name, operator, _value in branch_conditions(tree.schema, split)[:2]
             ]
         branch = int(tree.splits.branch(tree.split_of[[node]], self.blank, np.array([0]))[0])
-        how, children = treatment(tree), tree.children(node)
+        how, children = tree.unknown, tree.children(node)
         unknown = (
             None
             if how in ("fractional", "surrogate")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from dtlearn.explain.diagram import draw, top
 from dtlearn.export import pandoc, programs, slides, sql, web
+from dtlearn.export.decisions import Decisions
 from dtlearn.export.report import PARTS, Contents
 from dtlearn.export.spreadsheet import candidate_rows, csv_bytes
 from dtlearn.i18n import N_, InputError, _, listed
@@ -50,14 +51,18 @@ def export(lesson: Lesson, kind: str, stem: str, contents: Contents) -> dict[str
         most = len(tree.nodes) if kind == "dot" else MOST_DRAWN
         source = to_dot(draw(tree, top(tree, contents.depth, most)))
         return {f"{stem}.{kind}": source.encode() if kind == "dot" else to_picture(source, kind)}
+
+    def decisions() -> Decisions:
+        return Decisions(lesson.fit.tree, lesson.data)
+
     makers: dict[str, Callable[[], bytes]] = {
         "docx": lambda: pandoc.word(lesson, contents),
         "html": lambda: web.worked_solution(lesson, contents),
         "pptx": lambda: slides.slides(lesson, contents),
-        "py": lambda: programs.program(lesson, programs.PYTHON),
-        "c": lambda: programs.program(lesson, programs.C),
-        "java": lambda: programs.program(lesson, programs.JAVA),
-        "sql": lambda: sql.query(lesson),
+        "py": lambda: programs.program(decisions(), programs.PYTHON),
+        "c": lambda: programs.program(decisions(), programs.C),
+        "java": lambda: programs.program(decisions(), programs.JAVA),
+        "sql": lambda: sql.query(decisions()),
         "csv": lambda: csv_bytes(candidate_rows(lesson)),
         "json": lambda: save(lesson),
     }

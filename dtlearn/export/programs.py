@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from dtlearn.export.decisions import Decisions
-from dtlearn.lesson.lesson import Lesson
 
 FUNCTION_DEPTH, FUNCTION_NODES = 12, 150  # compilers limit nesting and the size of a method
 
@@ -152,8 +151,8 @@ class DecisionTree {{
 )
 
 
-def program(lesson: Lesson, language: Language) -> bytes:
-    decisions, functions, todo = Decisions(lesson), [], [lesson.fit.tree.root]
+def program(decisions: Decisions, language: Language) -> bytes:
+    functions, todo = [], [decisions.tree.root]
     tree, kind = decisions.tree, language.kinds[decisions.regression]
 
     def literal(value: str | float) -> str:
@@ -183,7 +182,7 @@ def program(lesson: Lesson, language: Language) -> bytes:
             if follows and unknown is not None
             else [language.refuse.format(name=name) if unknown is None else own],
         )
-        if language is C and tree.source.attributes[column].numeric:  # the others' number() throws
+        if language is C and decisions.columns[column].numeric:  # the others' number() throws
             lines += guarded(f"isnan(number({cell}))", [language.refuse])
         for test, child in branches:
             condition = language.either.join(

@@ -48,15 +48,15 @@ def xlsx_bytes(rows: Sequence[Sequence[str]], bold: Iterable[int], spare_rows: i
 
 def with_predictions(grid: Grid, tree: Tree, output: np.ndarray) -> Iterator[list[str]]:
     yield [*("previous prediction" if name == "prediction" else name for name in grid.names), "prediction"]
-    for row, value in zip(grid.rows(), tree.decide(output).tolist(), strict=True):
-        yield [*row, tree.table.target.text(value)]
+    for row, value in zip(grid.rows(), tree.loss.decide(output).tolist(), strict=True):
+        yield [*row, tree.schema.target.text(value)]
 
 
 def candidate_rows(lesson: Lesson) -> Iterator[list[object]]:
     """Of the grown tree: a student's own program has no pruning to compare."""
     measures = ["attribute", "threshold", "gain", "split_info", "gain_ratio", "gini", "score"]
     yield ["node", "conditions", "rows", *measures, "chosen"]
-    for node in tree_dict(lesson.fit.grown)["nodes"]:
+    for node in tree_dict(lesson.fit.grown, lesson.fit.growth)["nodes"]:
         path = (
             premise_text([Condition(*condition) for condition in node["conditions"]])
             if node["conditions"]

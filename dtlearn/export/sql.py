@@ -1,13 +1,11 @@
 """The tree as a query."""
 
 from dtlearn.export.decisions import Decisions
-from dtlearn.lesson.lesson import Lesson
 
 
-def query(lesson: Lesson) -> bytes:
+def query(decisions: Decisions) -> bytes:
     """One flat CASE, as databases limit nesting. A node's own cases come after those of its branches."""
-    decisions, cases = Decisions(lesson), []
-    tree = decisions.tree
+    tree, cases = decisions.tree, []
 
     def literal(value: str | float) -> str:
         return "'" + value.replace("'", "''") + "'" if isinstance(value, str) else repr(value)
@@ -26,7 +24,7 @@ def query(lesson: Lesson) -> bytes:
         column, branches, unknown = decisions.branching(node)
         cell = '"' + decisions.names[column].replace('"', '""') + '"'
         blank = f"({cell} IS NULL OR {cell} IN ('', '?'))"
-        if tree.source.attributes[column].numeric:  # an imported CSV may well hold its numbers as text
+        if decisions.columns[column].numeric:  # an imported CSV may well hold its numbers as text
             blank = f"({cell} IS NULL OR CAST({cell} AS CHAR(9)) IN ('', '?', 'NA', 'N/A', 'NaN', '-'))"
             cell = f"CAST({cell} AS DOUBLE PRECISION)"
         tests, below = {child: test for test, child in branches}, []

@@ -15,9 +15,9 @@ from annotated_types import Interval
 from dtlearn.data.grid import Grid, from_rows
 from dtlearn.data.reading.interpret import Typing, make_table
 from dtlearn.engine.grow import grow
+from dtlearn.engine.growth import Growth
 from dtlearn.engine.search.candidates import Standing
 from dtlearn.engine.selection import Reason
-from dtlearn.engine.tree import Tree
 from dtlearn.engine.working import Inspector
 from dtlearn.i18n import N_, InputError, _
 from dtlearn.learning.compare import first_difference
@@ -141,29 +141,33 @@ def _suits(grid: Grid, request: Request) -> bool:
     table = make_table(grid, Typing())
     if any(column.codes or len(column.labels) == 1 for column in table.attributes) or len(table.classes) < 2:
         return False
-    tree = grow(table, PRESETS[request.algorithm])
-    if not request.leaves[0] <= len(tree.leaves) <= request.leaves[1] or not _is_clear(tree):
+    growth = grow(table, PRESETS[request.algorithm])
+    tree = growth.tree
+    if not request.leaves[0] <= len(tree.leaves) <= request.leaves[1] or not _is_clear(growth):
         return False
-    if request.pruning and not 1 < len(pessimistic(Fit(tree, tree)).tree.leaves) < len(tree.leaves):
+    if request.pruning and not 1 < len(pessimistic(Fit(growth, tree)).tree.leaves) < len(tree.leaves):
         return False
     if request.disagree:
         id3, c45 = (grow(table, PRESETS[name]) for name in ("id3", "c45"))
-        if not (first_difference(id3, c45) and _is_clear(id3) and _is_clear(c45)):
+        if not (first_difference(id3.tree, c45.tree) and _is_clear(id3) and _is_clear(c45)):
             return False
-    inspector = Inspector(tree)
+    inspector = Inspector(growth)
     tried = (inspector[node].working(tree.split(node).attribute).tried for node in tree.internal)
     return all(own is None or own.tied.sum() == 1 for own in tried)
 
 
-def _is_clear(tree: Tree) -> bool:
+def _is_clear(growth: Growth) -> bool:
     """No tied attributes, no tied vote, and nothing so close that careful rounding would go the other way."""
+    tree = growth.tree
     for node in tree.internal:
-        found = tree.records.candidates(node)
+        found = growth.records.candidates(node)
         assert found is not None
         scores = np.sort(np.append(found.score[found.standing >= Standing.BEATEN], 0))
         if scores[-1] - scores[-2] < MARGIN:
             return False
         gains = found.gain[found.standing > 0]
-        if tree.recipe.average_filter and len(gains) > 1 and np.abs(gains - gains.mean()).min() < MARGIN / 3:
+        if growth.recipe.average_filter and len(gains) > 1 and np.abs(gains - gains.mean()).min() < MARGIN / 3:
             return False
-    return not any(tree.tied_classes(leaf) or tree.records.reason[leaf] == Reason.TOO_FEW_ROWS for leaf in tree.leaves)
+    return not any(
+        tree.tied_classes(leaf) or growth.records.reason[leaf] == Reason.TOO_FEW_ROWS for leaf in tree.leaves
+    )

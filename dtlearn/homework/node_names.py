@@ -34,15 +34,14 @@ def mentioned(names: Iterable[str], text: str) -> list[str]:
 
 def _words(tree: Tree, text: str) -> set[str]:
     """The attributes and values that a text mentions."""
-    table = tree.table
+    table = tree.schema
     return set(mentioned([*table.names, *(label for column in table.attributes for label in column.labels)], text))
 
 
 def _branch_of_cut(tree: Tree, node: int, text: str) -> list[int]:
-    j, found, cut = tree.split(node).attribute, tree.records.candidates(node), re.search(r"\d+(\.\d+)?", text)
-    assert found is not None
+    (lower, upper), cut = tree.gaps[:, node], re.search(r"\d+(\.\d+)?", text)
     # Any name for the cut will do that parts the rows in the same way.
-    same = not cut or found.lower[j] <= float(cut[0]) <= found.upper[j]
+    same = not cut or lower <= float(cut[0]) <= upper
     return [branch for branch, sign in enumerate("<>") if sign in text and same]
 
 
@@ -52,7 +51,7 @@ def exact_node(tree: Tree, steps: list[str]) -> int | None:
         if tree.is_leaf(node):
             return None
         split = tree.split(node)
-        column = tree.table.attributes[split.attribute]
+        column = tree.schema.attributes[split.attribute]
         words = _words(tree, step)
         if words - {column.name, *column.labels}:
             return None
@@ -68,7 +67,7 @@ def exact_node(tree: Tree, steps: list[str]) -> int | None:
 
 def _fits(tree: Tree, node: int, text: str) -> bool:
     """Whether the text has the branch into this node, and nothing that isn't on the way to it."""
-    table = tree.table
+    table = tree.schema
     words = _words(tree, text)
     cuts = set(re.findall(r"[<>]=?\s*[\d.]*", text))
     own: set[str] = set()

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from dtlearn.engine.grow import Path, grow
+from dtlearn.engine.growth import Growth
 from dtlearn.engine.partition import Choice
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.rules import conditions
@@ -47,11 +48,11 @@ def sheet_rows(code: str, fit: Fit, filled: bool) -> list[list[str]]:
         [
             _("Node"),
             names["impurity"],
-            *(f"{names['score']}: {name}" for name in tree.table.names),
+            *(f"{names['score']}: {name}" for name in tree.schema.names),
             _("Attribute chosen"),
         ],
     ]
-    inspector, width = Inspector(tree), len(rows[-1])
+    inspector, width = Inspector(fit.growth), len(rows[-1])
     for node in [node for node in tree.preorder if not tree.is_leaf(node)] if filled else [tree.root]:
         line = [_place(tree, node), *[""] * (width - 1)]
         for column, question in _questions(inspector[node]).items() if filled else ():
@@ -93,9 +94,9 @@ class Marks:
         self.remarks += [remark] if remark and not right else []
 
 
-def _placed(sheet: Sheet, fit: Fit, marks: Marks) -> tuple[Tree, dict[Path, list[str]]]:
+def _placed(sheet: Sheet, fit: Fit, marks: Marks) -> tuple[Growth, dict[Path, list[str]]]:
     """The tree that the student's choices make, and their line for each of its nodes."""
-    tree, table = fit.grown, fit.grown.source
+    growth, tree, table = fit.growth, fit.grown, fit.growth.source
     width = len(table.attributes) + 3
     choices: dict[Path, Choice] = {}
     answered: dict[Path, list[str]] = {}
@@ -125,15 +126,16 @@ def _placed(sheet: Sheet, fit: Fit, marks: Marks) -> tuple[Tree, dict[Path, list
         waiting.remove(line)
         answered[tree.path(node)] = line
         own = mentioned(table.names, line[-1])
-        if len(own) == 1 and not tree.is_leaf(node) and table.index(own[0]) in Inspector(tree)[node].candidates:
+        if len(own) == 1 and not tree.is_leaf(node) and table.index(own[0]) in Inspector(growth)[node].candidates:
             line[-1] = own[0]
             if own[0] != table.names[tree.split(node).attribute]:
                 choices[tree.path(node)] = Choice(own[0])
-                tree = grow(table, fit.recipe, choices)
+                growth = grow(table, fit.recipe, choices)
+                tree = growth.tree
     marks.remarks += [
         _("Check by hand: “{place}” is repeated, or is no node of this tree.", place=line[0]) for line in waiting
     ]
-    return tree, answered
+    return growth, answered
 
 
 def _place(tree: Tree, node: int) -> str:
@@ -143,9 +145,9 @@ def _place(tree: Tree, node: int) -> str:
 def mark_sheet(sheet: Sheet, fit: Fit) -> Marks:
     """The tree follows the student's own choices, so a wrong split costs one mark and the rest is marked from there."""
     marks = Marks()
-    tree, answered = _placed(sheet, fit, marks)
-    table, width = tree.source, len(tree.source.attributes) + 3
-    inspector = Inspector(tree)
+    growth, answered = _placed(sheet, fit, marks)
+    tree, table, width = growth.tree, growth.source, len(growth.source.attributes) + 3
+    inspector = Inspector(growth)
     for node in [node for node in tree.preorder if not tree.is_leaf(node)]:
         line, place = answered.get(tree.path(node), [""] * width), place_text(tree, node)
         marks.remarks += [] if any(line) else [_remark(place, _("No answer."))]
@@ -155,7 +157,7 @@ def mark_sheet(sheet: Sheet, fit: Fit) -> Marks:
             why = judged.message if judged.slip or judged.problem else _("Wrong.")
             marks.add(judged.right, _remark(f"{place} · {what}", why) if any(line) else "")
     counts = {_("Leaves"): tree} | (
-        {_("Leaves after pruning"): prune(tree, None).tree} if fit.recipe.prune != "none" else {}
+        {_("Leaves after pruning"): prune(growth, None).tree} if fit.recipe.prune != "none" else {}
     )
     for (title, counted), text in zip(counts.items(), sheet.leaves, strict=False):
         marks.add(_is_number(text, len(counted.leaves)), _remark(title, _("Wrong.") if text else _("No answer.")))

@@ -26,7 +26,7 @@ def _decision(tree: Tree, node: int) -> object:
     if tree.is_leaf(node):
         prediction = tree.prediction[node]
         return float(f"{prediction:.9g}")
-    return [tuple(map(str, condition)) for condition in branch_conditions(tree.table, tree.split(node))]
+    return [tuple(map(str, condition)) for condition in branch_conditions(tree.schema, tree.split(node))]
 
 
 def _differences(one: Tree, other: Tree) -> Iterator[Difference]:
@@ -51,14 +51,14 @@ def differing_settings(one: Recipe, other: Recipe) -> list[str]:
 def responsible(one: Fit, other: Fit, at: Difference) -> list[str]:
     """The fewest settings that, taken from the other recipe, make this one decide the node as the other does."""
     names = [name for name in differing_settings(one.recipe, other.recipe) if name not in PRUNING]
-    if len(one.grown.source) != len(other.grown.source):
+    if len(one.growth.source) != len(other.growth.source):
         return ["prune" if one.recipe.prune != other.recipe.prune else "validation_rows"]
     path = one.grown.path(at.one)
     for subset in (subset for size in (1, 2, 3) for subset in combinations(names, size)):
         recipe = replace(one.recipe, **{name: getattr(other.recipe, name) for name in subset})
         depth = min(len(path) + 1, len(path) + 1 if recipe.max_depth is None else recipe.max_depth)
         try:
-            tree = grow(one.grown.source, make_recipe("id3", vars(replace(recipe, max_depth=depth))))
+            tree = grow(one.growth.source, make_recipe("id3", vars(replace(recipe, max_depth=depth)))).tree
         except InputError:
             continue
         differing = (other.grown.path(pair.other) for pair in _differences(tree, other.grown))

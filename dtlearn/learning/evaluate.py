@@ -9,7 +9,8 @@ from annotated_types import Ge, Interval
 
 from dtlearn.data.table import Table
 from dtlearn.engine.grow import Choices
-from dtlearn.engine.predict import loss, outputs
+from dtlearn.engine.loss import Loss, choose_loss
+from dtlearn.engine.predict import outputs
 from dtlearn.engine.recipe import Chance, Recipe
 from dtlearn.engine.sampling import batches, stratified_folds, stratified_share
 from dtlearn.i18n import InputError, _
@@ -48,17 +49,21 @@ class Evaluation:
     baseline: np.ndarray  # what the root alone predicts: the training majority, or mean
     leaves: list[int]
 
+    @property
+    def loss(self) -> Loss:
+        return choose_loss(self.table, self.recipe)
+
     @lazy
     def confusion(self) -> np.ndarray:
         return metrics.confusion_matrix(self.tested.y, self.predicted, len(self.tested.classes))
 
     @lazy
     def losses(self) -> np.ndarray:
-        return loss(self.tested, self.tested.y, self.predicted)
+        return self.loss.of_rows(self.tested.y, self.predicted)
 
     @property
     def baseline_loss(self) -> float:
-        return float(loss(self.tested, self.tested.y, self.baseline).mean())
+        return self.loss.mean(self.tested, self.baseline)
 
     @property
     def validated_on_test_rows(self) -> bool:
@@ -111,7 +116,10 @@ def evaluate(
         ):
             tree, own = fit.tree, np.flatnonzero(fold_of == len(leaves))
             output[:, own] = outputs(tree, tested.matrix[:, own])
-            predicted[own], baseline[own] = tree.decide(output[:, own]), tree.decide(tree.output[:, [tree.root]])
+            predicted[own], baseline[own] = (
+                tree.loss.decide(output[:, own]),
+                tree.loss.decide(tree.output[:, [tree.root]]),
+            )
             leaves.append(len(tree.leaves))
             if len(leaves) % max(count // 20, 1) == 0:
                 progress(len(leaves) / count)

@@ -17,22 +17,23 @@ from dtlearn.pruning.weakest_links import WeakestLinks
 
 
 def _parted(fit: Fit) -> tuple[Table, Table]:
-    return hold_out(fit.grown.source, fit.recipe) if fit.validation is None else (fit.grown.source, fit.validation)
+    return hold_out(fit.growth.source, fit.recipe) if fit.validation is None else (fit.growth.source, fit.validation)
 
 
 def overfitting(fit: Fit) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Leaves, training loss and held-out loss, along the nested subtrees of a fully grown tree."""
     training, held = _parted(fit)
-    links = WeakestLinks(grow(training, replace(fit.recipe.without_early_stops(), ccp_cost="impurity")))
+    recipe = replace(fit.recipe.without_early_stops(), ccp_cost="impurity")
+    links = WeakestLinks(grow(training, recipe).tree, recipe)
     return links.leaves, links.losses(training) / len(training), links.losses(held) / len(held)
 
 
 def every_method(fit: Fit) -> dict[str, Fit]:
     """One tree, pruned by each method, with the same rows held out."""
     training, held = _parted(fit)
-    grown = grow(training, fit.recipe)
+    growth = grow(training, fit.recipe)
     return {
-        method: prune(replace(grown, recipe=replace(fit.recipe, prune=method)), held)
+        method: prune(replace(growth, recipe=replace(fit.recipe, prune=method)), held)
         for method in pruners_for(training.regression)
     }
 
@@ -65,7 +66,7 @@ def regions(tree: Tree, bounds: np.ndarray) -> list[Region]:
     for node, path in rules(tree):
         box = bounds.copy()
         for name, operator, value in path:
-            box[tree.table.index(name), int(operator == "<=")] = value
+            box[tree.schema.index(name), int(operator == "<=")] = value
         found.append(Region(*box.ravel().tolist(), int(tree.prediction[node])))  # type: ignore[call-arg]
     return found
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from dtlearn.data.table import Table
 from dtlearn.engine.grow import Choices, grow, grow_together
+from dtlearn.engine.growth import Growth
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.sampling import stratified_share
-from dtlearn.engine.tree import Tree
 from dtlearn.i18n import InputError, _, listed
 from dtlearn.pruning import PRUNERS, pruners_for
 from dtlearn.pruning.collapsing import collapse
@@ -44,11 +44,11 @@ def learn_each(table: Table, recipe: Recipe, samples: Sequence[np.ndarray], vali
     _check(table, recipe)
     if needs_validation(recipe) and validation is None:
         return (learn(table.take(rows), recipe) for rows in samples)
-    return (prune(tree, validation) for tree in grow_together(table, recipe, samples))
+    return (prune(growth, validation) for growth in grow_together(table, recipe, samples))
 
 
-def prune(grown: Tree, validation: Table | None) -> Fit:
-    return PRUNERS[grown.recipe.prune].prune(collapse(Fit(grown, grown, validation=validation)))
+def prune(growth: Growth, validation: Table | None) -> Fit:
+    return PRUNERS[growth.recipe.prune].prune(collapse(Fit(growth, growth.tree, validation=validation)))
 
 
 def _check(table: Table, recipe: Recipe) -> None:

@@ -110,7 +110,7 @@ class Lesson:
     def growing(self, depth: int | None = None) -> Growing:
         if depth is not None and not (isinstance(depth, Integral) and depth >= 0):
             raise not_a_choice(depth, "depth", (0, 1, 2, "…"))
-        whole = self.data.dataset and len(self.fit.grown.table) == len(self.data.table) and not self.recipe.bins
+        whole = self.data.dataset and len(self.fit.growth.table) == len(self.data.table) and not self.recipe.bins
         return Growing(
             self.fit, self.data.dataset.misprints if whole and self.data.dataset else (), depth, self.data.table.notes
         )
@@ -127,7 +127,7 @@ class Lesson:
                 count=own.sum(),
                 row=grid.lines[own.argmax()],
             )
-            for column, own in zip(tree.table.attributes, unseen, strict=True)
+            for column, own in zip(tree.schema.attributes, unseen, strict=True)
             if not column.numeric and own.any()
         ]
         return outputs(tree, matrix), [*grid.notes, *notes]

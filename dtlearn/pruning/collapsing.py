@@ -12,7 +12,7 @@ from dtlearn.pruning.symbols import as_a_leaf, as_a_subtree
 def collapse(fit: Fit) -> Fit:
     """Removes every subtree that makes no fewer training errors than a leaf would."""
     tree = fit.tree
-    if not tree.recipe.weka or tree.table.regression:
+    if not fit.recipe.weka or tree.schema.regression:
         return fit
     errors, own = tree.over_leaves(tree.summary.loss), tree.summary.loss
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from dtlearn.data.table import Table
 from dtlearn.engine.grow import grow_together
+from dtlearn.engine.growth import Growth
 from dtlearn.engine.sampling import batches, stratified_folds
 from dtlearn.engine.tree import Tree
 from dtlearn.i18n import N_, _
@@ -20,8 +21,8 @@ ALPHA_FOLDS = 10
 
 
 def cost_complexity(fit: Fit) -> Fit:
-    links, alpha, verdicts = WeakestLinks(fit.tree), fit.recipe.ccp_alpha, []
-    choice = choose_alpha(links, _inner_folds(fit.grown)) if alpha is None and len(links.alphas) > 1 else None
+    links, alpha, verdicts = WeakestLinks(fit.tree, fit.recipe), fit.recipe.ccp_alpha, []
+    choice = choose_alpha(links, _inner_folds(fit.growth)) if alpha is None and len(links.alphas) > 1 else None
     stage = choice.stage if choice else int(links.stage_at(alpha or 0.0))
     # The cuts that lead to that subtree, then the link that is strong enough to stay.
     for node, own in zip(links.order, links.stages.tolist(), strict=True):
@@ -33,15 +34,15 @@ def cost_complexity(fit: Fit) -> Fit:
     return replace(fit.after(verdicts), links=links, stage=stage, alpha=choice)
 
 
-def _inner_folds(grown: Tree) -> list[tuple[Tree, Table]]:
+def _inner_folds(growth: Growth) -> list[tuple[Tree, Table]]:
     # The rows that were grown on, but as they were read: each fold learns its own bins and fillings.
-    table = grown.source.take(np.flatnonzero(np.isin(grown.source.numbers, grown.table.numbers)))
+    table = growth.source.take(np.flatnonzero(np.isin(growth.source.numbers, growth.table.numbers)))
     count = min(ALPHA_FOLDS, len(table))
     return [
-        (collapse(Fit(tree, tree)).tree, table.take(test))
-        for batch in batches(stratified_folds(table, count, grown.recipe.seed), range(count))
-        for tree, (_train, test) in zip(
-            grow_together(table, grown.recipe, [train for train, _test in batch]), batch, strict=True
+        (collapse(Fit(inner, inner.tree)).tree, table.take(test))
+        for batch in batches(stratified_folds(table, count, growth.recipe.seed), range(count))
+        for inner, (_train, test) in zip(
+            grow_together(table, growth.recipe, [train for train, _test in batch]), batch, strict=True
         )
     ]
 

@@ -25,15 +25,15 @@ def tan_code(attributes: int, classes: int, rows: float) -> tuple[float, float, 
 
 def description_length(fit: Fit) -> Fit:
     tree = fit.tree
-    table, attribute = tree.table, tree.splits.attribute
-    if tree.recipe.mdl_code == "tan":
+    schema, attribute = tree.schema, tree.splits.attribute
+    if fit.recipe.mdl_code == "tan":
         root = tree.summary.take(np.array([tree.root]))
-        test, leaf, error = tan_code(len(table.attributes), int((root.value > 0).sum()), root.weight[0])
-        test_costs = np.full(len(table.attributes), test)
+        test, leaf, error = tan_code(len(schema.attributes), int((root.value > 0).sum()), root.weight[0])
+        test_costs = np.full(len(schema.attributes), test)
     else:
         leaf = error = 1
-        uses = np.bincount(attribute[tree.internal], minlength=len(table.attributes))
-        test_costs = 1 + np.where([column.numeric for column in table.attributes], 1, np.log(np.maximum(uses, 1)))
+        uses = np.bincount(attribute[tree.internal], minlength=len(schema.attributes))
+        test_costs = 1 + np.where([column.numeric for column in schema.attributes], 1, np.log(np.maximum(uses, 1)))
 
     def subtree(node: int, parts: list[float]) -> tuple[float, Facts]:
         test = float(test_costs[attribute[node]])

@@ -34,9 +34,7 @@ def estimated_errors(rows: np.ndarray, errors: np.ndarray, confidence: float) ->
 
 
 def error_based(fit: Fit) -> Fit:
-    return fit.after(
-        *Raising(fit.tree, lambda rows, errors: estimated_errors(rows, errors, fit.recipe.confidence)).run()
-    )
+    return fit.after(*Raising(fit, lambda rows, errors: estimated_errors(rows, errors, fit.recipe.confidence)).run())
 
 
 def _upper_limit(rows: float, errors: float, confidence: float, cost: float) -> list[Equation]:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from dtlearn import criteria
-from dtlearn.engine.tree import Tree
 from dtlearn.i18n import N_, _
 from dtlearn.notation.document import Block, Equation, Text
 from dtlearn.notation.formula import ONE, build, count, given, num, sigma, sym
@@ -17,11 +16,11 @@ def static_error(counts: np.ndarray, priors: np.ndarray, m: float) -> np.ndarray
     return 1 - ((counts.T + m * priors).max(axis=-1) / (counts.sum(axis=0) + m + criteria.TINY))
 
 
-def mep_priors(tree: Tree) -> tuple[np.ndarray, float]:
-    counts = tree.summary.value[:, tree.root]
-    if tree.recipe.mep_m is None:
+def mep_priors(fit: Fit) -> tuple[np.ndarray, float]:
+    counts = fit.grown.summary.value[:, fit.grown.root]
+    if fit.recipe.mep_m is None:
         return criteria.shares(counts > 0), float((counts > 0).sum())
-    return criteria.shares(counts), tree.recipe.mep_m
+    return criteria.shares(counts), fit.recipe.mep_m
 
 
 def minimum_error(fit: Fit) -> Fit:
@@ -31,11 +30,11 @@ def minimum_error(fit: Fit) -> Fit:
     def backed_up(node: int, parts: list[float]) -> tuple[float, Facts]:
         return float(weight[tree.children(node)] @ parts / weight[node]), {}
 
-    return from_leaves(fit, static_error(tree.summary.value, *mep_priors(tree)), backed_up)
+    return from_leaves(fit, static_error(tree.summary.value, *mep_priors(fit)), backed_up)
 
 
 def working(fit: Fit, verdict: Verdict) -> list[Block]:
-    tree, (priors, m) = fit.grown, mep_priors(fit.grown)
+    tree, (priors, m) = fit.grown, mep_priors(fit)
     counts, weight = tree.summary.value[:, verdict.node], tree.summary.weight
     best, rows = int((counts + m * priors).argmax()), count(weight[verdict.node])
     general = ONE - build("over", sym("max"), sym("k"), (sym("n")["k"] + sym("m") @ sym("p")["k"]) / (N + sym("m")))

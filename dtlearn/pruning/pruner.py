@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from dtlearn.data.table import Table
+from dtlearn.engine.growth import Growth
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.tree import Tree
 from dtlearn.i18n import N_
@@ -30,7 +31,7 @@ class Verdict:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    grown: Tree
+    growth: Growth
     tree: Tree  # after pruning: the one that predicts, is evaluated and is exported
     verdicts: list[Verdict] = field(default_factory=list)
     validation: Table | None = None
@@ -40,8 +41,12 @@ class Fit:
     alpha: AlphaChoice | None = None
 
     @property
+    def grown(self) -> Tree:
+        return self.growth.tree
+
+    @property
     def recipe(self) -> Recipe:
-        return self.grown.recipe
+        return self.growth.recipe
 
     def after(self, verdicts: list[Verdict], tree: Tree | None = None) -> "Fit":
         """With these verdicts carried out. A method that does more than cut gives the `tree` itself."""

@@ -9,7 +9,7 @@ from dtlearn.engine.search.segments import first_best, owners_of, ranges, starts
 from dtlearn.engine.splits import send
 from dtlearn.engine.summary import Summary, summarise
 from dtlearn.engine.tree import LEAF, Tree
-from dtlearn.pruning.pruner import Verdict
+from dtlearn.pruning.pruner import Fit, Verdict
 
 ALLOWANCE = 0.1  # a simpler tree may be this much worse and still win
 Entries = tuple[np.ndarray, np.ndarray, np.ndarray]  # nodes, rows, weights
@@ -18,17 +18,26 @@ Entries = tuple[np.ndarray, np.ndarray, np.ndarray]  # nodes, rows, weights
 class Raising:
     """Judges, in each round, every node whose children are settled. A raised subtree is unsettled again."""
 
-    def __init__(self, tree: Tree, leaf_cost: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> None:
+    def __init__(self, fit: Fit, leaf_cost: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> None:
         self.leaf_cost = leaf_cost  # from its rows and errors
-        self.tree, self.table, self.splits = tree, tree.table, tree.splits
+        self.tree = tree = fit.tree
+        self.table, self.recipe, self.splits = fit.growth.table, fit.recipe, tree.splits
         self.split_of, self.counts, self.parent = tree.split_of.copy(), tree.summary.value.copy(), tree.parent.copy()
-        self.cost = self.estimate(self.counts)
+        self.cost = self.estimate(self.counts, slice(None))
         self.waiting = np.zeros(len(self.split_of), dtype=int)  # unsettled children
         self.held: dict[int, tuple[np.ndarray, np.ndarray]] = {}  # the rows and weights at each node
         self.verdicts: list[Verdict] = []
 
-    def estimate(self, counts: np.ndarray) -> np.ndarray:
+    def summarise(self, counts: np.ndarray, nodes: np.ndarray | slice) -> Summary:
+        """Of these nodes with these (classes, nodes) counts. A leaf with a given label keeps it."""
         summary = Summary.of_counts(counts)
+        if self.tree.labels is not None:
+            given = np.flatnonzero(~np.isnan(labels := self.tree.labels[nodes]))
+            summary.loss[given] = summary.weight[given] - counts[labels[given].astype(int), given]
+        return summary
+
+    def estimate(self, counts: np.ndarray, nodes: np.ndarray | slice) -> np.ndarray:
+        summary = self.summarise(counts, nodes)
         return self.leaf_cost(summary.weight, summary.loss)
 
     def children(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -44,7 +53,9 @@ class Raising:
             parents = self.parent[settled[settled != self.tree.root]]
             np.subtract.at(self.waiting, parents, 1)
             ready = np.concatenate([np.unique(parents[self.waiting[parents] == 0]), self.recount(raised)])
-        return self.verdicts, replace(self.tree, split_of=self.split_of, summary=Summary.of_counts(self.counts))
+        return self.verdicts, replace(
+            self.tree, split_of=self.split_of, summary=self.summarise(self.counts, slice(None))
+        )
 
     def entries(self, holders: np.ndarray, at: np.ndarray) -> Entries:
         """The rows of `holders`, placed at the nodes `at`."""
@@ -65,8 +76,8 @@ class Raising:
                 self.table.matrix,
                 rows[going],
                 weights[going],
-                self.tree.recipe.unknown,
-                self.tree.records.surrogates,
+                self.recipe.unknown,
+                self.tree.surrogates,
             )
             source = going[sent.source]
             stranded[source] = False
@@ -97,7 +108,7 @@ class Raising:
             self.counts[:, present] = summarise(
                 self.table, rows, weights, owners_of(np.diff(bounds)), len(present)
             ).value
-            self.cost[present] = self.estimate(self.counts[:, present])
+            self.cost[present] = self.estimate(self.counts[:, present], present)
             for node, begin, end in zip(present.tolist(), bounds.tolist(), bounds[1:].tolist(), strict=False):
                 self.held[node] = (rows[begin:end], weights[begin:end])
         return np.concatenate(ready)
@@ -123,18 +134,18 @@ class Raising:
             counts = (
                 summarise(self.table, rows, weights, place, len(leaves)).value + others_only * self.counts[:, leaves]
             )
-            np.add.at(cost, origins[first], self.estimate(counts) - others_only * self.cost[leaves])
+            np.add.at(cost, origins[first], self.estimate(counts, leaves) - others_only * self.cost[leaves])
         return cost[heaviest]
 
     def judge(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         children, widths = self.children(nodes)
         starts, summary = starts_of(widths), Summary.of_counts(self.counts[:, nodes])
-        as_leaf, as_subtree = self.estimate(summary.value), np.add.reduceat(self.cost[children], starts)
+        as_leaf, as_subtree = self.estimate(summary.value, nodes), np.add.reduceat(self.cost[children], starts)
         # The last of equally heavy children, hence the search from the far end.
         backwards = children[::-1]
         heaviest = backwards[first_best(self.counts[:, backwards].sum(axis=0), widths[::-1], 1e-6)][::-1]
         as_branch = np.full(len(nodes), np.inf)
-        if (inner := (self.split_of[heaviest] != LEAF) & self.tree.recipe.raising).any():
+        if (inner := (self.split_of[heaviest] != LEAF) & self.recipe.raising).any():
             as_branch[inner] = self.raised_cost(nodes[inner], heaviest[inner])
         slack = ALLOWANCE + 1e-6
         cut = (as_leaf < as_subtree + slack) & (as_leaf < as_branch + slack)

@@ -27,7 +27,7 @@ def reduced_error(fit: Fit) -> Fit:
 
 
 def working(fit: Fit, verdict: Verdict) -> list[Block]:
-    regression, facts = fit.tree.table.regression, verdict.facts
+    regression, facts = fit.tree.schema.regression, verdict.facts
     show = num if regression else count
     terms = [*map(show, verdict.parts), *([show(facts["stopping"])] if facts["stopping"] else [])]
     what = (

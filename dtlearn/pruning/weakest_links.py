@@ -8,30 +8,30 @@ import numpy as np
 from dtlearn import criteria
 from dtlearn.data.table import Table
 from dtlearn.engine.predict import node_losses
-from dtlearn.engine.recipe import criterion_of
+from dtlearn.engine.recipe import Recipe, criterion_of
 from dtlearn.engine.tree import Tree
 from dtlearn.support.lazy import lazy
 
 
-def risk(tree: Tree) -> np.ndarray:
+def risk(tree: Tree, recipe: Recipe) -> np.ndarray:
     """R(t): each node's cost as a leaf, for each row of the whole table."""
     summary, total = tree.summary, tree.summary.weight[tree.root]
-    if tree.table.regression or tree.recipe.ccp_cost == "errors":
+    if tree.schema.regression or recipe.ccp_cost == "errors":
         return summary.loss / total
-    impurity = criterion_of(tree.table, tree.recipe).impurity or criteria.gini
+    impurity = criterion_of(tree.schema, recipe).impurity or criteria.gini
     return impurity(summary.value) * summary.weight / total
 
 
 def link_strength(as_leaf: float, as_subtree: float, leaves: int) -> float:
-    """g(t): what each leaf beyond the first saves."""
-    return max(as_leaf - as_subtree, 0.0) / (leaves - 1)
+    """g(t): what each leaf beyond the first saves. Only given labels, or rounding, can make a subtree the worse."""
+    return (0.0 if as_leaf < as_subtree <= as_leaf * (1 + 1e-9) else as_leaf - as_subtree) / (leaves - 1)
 
 
 class WeakestLinks:
     """The nested subtrees T0 … Tn. T0 is the grown tree; `alphas[k]` is the price of a leaf from which Tk is best."""
 
-    def __init__(self, tree: Tree) -> None:
-        self.tree, self.risk = tree, risk(tree)
+    def __init__(self, tree: Tree, recipe: Recipe) -> None:
+        self.tree, self.recipe, self.risk = tree, recipe, risk(tree, recipe)
         own = self.risk.tolist()
         self.links: dict[int, tuple[float, float, int]] = {}  # g, R(subtree) and leaves when the node is cut
         # From the leaves up, each node holds a heap of the cuts beneath it, strongest first. Those stronger than
@@ -52,7 +52,7 @@ class WeakestLinks:
             heapq.heappush(heap, (-self.links[node][0], node))
             heaps[node] = heap
         self.order = sorted(self.links, key=lambda node: (self.links[node][0], -node))
-        strengths = np.array([self.links[node][0] for node in self.order])
+        strengths = np.array([self.links[node][0] for node in self.order]).clip(min=0)
         self.slack = 1e-12 * own[tree.root]
         starts = np.diff(strengths, prepend=-np.inf) > self.slack  # links that are equally weak go together
         self.stages = starts.cumsum()
@@ -120,14 +120,14 @@ class AlphaChoice:
 def choose_alpha(links: WeakestLinks, folds: list[tuple[Tree, Table]]) -> AlphaChoice:
     """Each fold's own tree is pruned at the geometric means of neighbouring alphas and tried on its held-out rows."""
     between = np.append(np.sqrt(links.alphas[:-1]) * np.sqrt(links.alphas[1:]), np.inf)
-    others = [(WeakestLinks(tree), test) for tree, test in folds]
+    others = [(WeakestLinks(tree, links.recipe), test) for tree, test in folds]
     sizes = np.array([len(test) for _other, test in others])
     by_fold = np.array([other.losses(test)[other.stage_at(between)] for other, test in others])
     errors = by_fold.sum(axis=0) / sizes.sum()
     least = errors.min()
-    if links.tree.table.regression:
+    if links.tree.schema.regression:
         spread = float((by_fold[:, errors.argmin()] / sizes).std(ddof=1) / np.sqrt(len(sizes)))
     else:
         spread = float(np.sqrt(max(least * (1 - least), 0) / sizes.sum()))
-    good_enough = errors <= (least + spread * links.tree.recipe.one_se) * (1 + 1e-9) + 1e-12 * errors.max()
+    good_enough = errors <= (least + spread * links.recipe.one_se) * (1 + 1e-9) + 1e-12 * errors.max()
     return AlphaChoice(errors, spread, int(np.flatnonzero(good_enough)[-1]))

@@ -113,8 +113,8 @@ def distribution(table: Table, j: int | None) -> None:
     _show(bars.encode(row=strips).properties(width=270), max(150 // len(table.classes), 40), "content")
 
 
-def decision_regions(tree: Tree) -> None:
-    table, classes = tree.source, np.array(tree.table.classes)
+def decision_regions(tree: Tree, table: Table) -> None:
+    classes = np.array(table.classes)
     low, high = table.matrix.min(axis=1), table.matrix.max(axis=1)
     boxes = pd.DataFrame(regions(tree, np.stack([low - (high - low) / 30, high + (high - low) / 30], axis=1)))
     rows = _sample(len(table))

@@ -9,11 +9,11 @@ from dtlearn.data.grid import Grid, as_cells
 from dtlearn.data.reading import numbers
 from dtlearn.data.reading.categories import normalise, tidy
 from dtlearn.data.reading.interpret import ColumnReader, Typing
-from dtlearn.data.table import UNSEEN, Column, Table
+from dtlearn.data.table import UNSEEN, Column, Schema, Table
 from dtlearn.i18n import InputError, _, listed
 
 
-def match_rows(grid: Grid, like: Table, typing: Typing) -> np.ndarray:
+def match_rows(grid: Grid, like: Schema, typing: Typing) -> np.ndarray:
     """The attribute matrix of `grid`. Columns that the table doesn't use are ignored."""
     reader = ColumnReader(grid, typing)
     names = _find_names(grid, like.names)

@@ -38,7 +38,7 @@ class CrossValidation(Story):
 
     def _kept_aside(self, fold: int) -> list[Block]:
         """Pruning may take some of the training rows for itself."""
-        training, grown = (self.result.folds != fold).sum(), len(self._fit_of(fold).grown.source)
+        training, grown = (self.result.folds != fold).sum(), len(self._fit_of(fold).growth.source)
         parts = _(
             "Of its {training:,} training rows, {grown:,} grow the tree and the rest prune it.",
             training=training,

@@ -3,9 +3,9 @@
 import numpy as np
 
 from dtlearn import criteria
+from dtlearn.engine.growth import Growth
 from dtlearn.engine.rules import branch_conditions
 from dtlearn.engine.selection import Reason
-from dtlearn.engine.tree import Tree
 from dtlearn.engine.working import NodeWorking, Working
 from dtlearn.explain import equations as eq
 from dtlearn.explain.growing.attribute import MOST_BRANCHES, MOST_CLASSES
@@ -16,9 +16,9 @@ from dtlearn.notation.figures import amount, figure
 from dtlearn.notation.formula import MOST_TERMS, count, num, sigma, sym, total
 
 
-def preparation_blocks(tree: Tree) -> list[Block]:
+def preparation_blocks(growth: Growth) -> list[Block]:
     """What was done to the table before growing."""
-    table, source, preparation = tree.table, tree.source, tree.preparation
+    table, source, preparation = growth.table, growth.source, growth.tree.preparation
     notes = []
     if preparation.coded:
         notes.append(
@@ -36,7 +36,7 @@ def preparation_blocks(tree: Tree) -> list[Block]:
                 rows=listed(np.setdiff1d(source.numbers, table.numbers)[:13]),
             )
         )
-    for j, value in preparation.fills.items() if tree.recipe.unknown == "common" else ():
+    for j, value in preparation.fills.items() if growth.recipe.unknown == "common" else ():
         if unknown := np.isnan(source.matrix[j]).sum():
             column = table.attributes[j]
             fill = (
@@ -63,7 +63,7 @@ def counts_table(at: NodeWorking) -> Tabular:
 
 
 def rows_blocks(at: NodeWorking) -> list[Block]:
-    reason, recipe = at.tree.records.reason[at.node], at.recipe
+    reason, recipe = at.reason, at.recipe
     checks = [
         (Reason.EMPTY, _("Is the branch empty?")),
         (Reason.PURE, _("Are all the targets equal?") if at.table.regression else _("Are all the rows of one class?")),
@@ -91,7 +91,7 @@ def rows_blocks(at: NodeWorking) -> list[Block]:
 
 def leaf_blocks(at: NodeWorking) -> list[Block]:
     tree, node, recipe = at.tree, at.node, at.recipe
-    reason = Reason(tree.records.reason[node])
+    reason = at.reason
     limited = recipe.min_cases or recipe.min_leaf or recipe.weka
     best = figure(at.found.improvement[at.best[0]]) if at.best else ""
     why = {

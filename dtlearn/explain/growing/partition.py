@@ -80,7 +80,7 @@ def surrogate_blocks(tree: Tree, node: int) -> list[Block]:
     test, labels, rows = tree.split_of[node], branch_labels(tree, node), []
     for surrogate in tree.surrogates:
         if surrogate.splits.width[test]:
-            first = branch_conditions(tree.table, surrogate.splits[test])[0]
+            first = branch_conditions(tree.schema, surrogate.splits[test])[0]
             rows.append(
                 Row(
                     [

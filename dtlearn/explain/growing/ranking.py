@@ -103,7 +103,7 @@ def ranking_blocks(at: NodeWorking) -> list[Block]:
 
 def _choice(at: NodeWorking) -> str:
     name = at.table.names[at.tree.split(at.node).attribute]
-    if at.tree.records.reason[at.node] == Reason.CHOSEN:
+    if at.reason == Reason.CHOSEN:
         return _("You chose “{name}” here.", name=name)
     if (at.found.standing == Standing.BELOW_AVERAGE).any():
         return _("“{name}” scores best of those with at least the average gain, so it is tested here.", name=name)

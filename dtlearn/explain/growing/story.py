@@ -32,13 +32,13 @@ class Growing(Story):
     ) -> None:
         self.fit, self.tree, self.misprints, self.notes = fit, fit.grown, misprints, notes
         tree = self.tree
-        self.inspector = Inspector(tree)
-        self.order = tree.nodes if tree.recipe.order == "breadth" else np.array(tree.preorder)
+        self.inspector = Inspector(fit.growth)
+        self.order = tree.nodes if fit.recipe.order == "breadth" else np.array(tree.preorder)
         if depth is not None:
             self.order = self.order[np.isin(self.order, np.concatenate(tree.levels[: depth + 1]))]
         # A numeric attribute takes two steps, to find its cut and to score it, so that each fits a screen.
-        self.worth = np.array([1 + column.numeric for column in tree.table.attributes])
-        candidates = tree.records.count_candidates(self.worth)[self.order]
+        self.worth = np.array([1 + column.numeric for column in tree.schema.attributes])
+        candidates = fit.growth.records.count_candidates(self.worth)[self.order]
         # Rows; then impurity, each candidate and the ranking; then the partition.
         self.lengths = 1 + np.where(candidates > 0, candidates + 2, 0) + (tree.widths[self.order] > 0)
         self.starts = np.append(0, self.lengths.cumsum())
@@ -106,13 +106,13 @@ class Growing(Story):
         if offset == 0:
             title, line, blocks = _("The rows at this node"), CHECK, steps.rows_blocks(at)
             if index == 0:
-                blocks = [*self._opening(), *blocks, *steps.preparation_blocks(tree)]
+                blocks = [*self._opening(), *blocks, *steps.preparation_blocks(self.fit.growth)]
         elif offset == 1:
-            title = _("Squared error") if tree.table.regression else _(at.impurity.name)
+            title = _("Squared error") if tree.schema.regression else _(at.impurity.name)
             line, blocks = MEASURE, steps.impurity_blocks(at)
         elif offset < 2 + len(tries):
             working = at.working(j := tries[offset - 2])
-            name, line, misprints = tree.table.names[j], SCORE, self.misprints if node == tree.root else ()
+            name, line, misprints = tree.schema.names[j], SCORE, self.misprints if node == tree.root else ()
             if self.worth[j] == 2 and tries.index(j) == offset - 2:
                 title, blocks = _("Where to cut “{name}”", name=name), cut_blocks(at, working, misprints)
             else:
@@ -123,13 +123,13 @@ class Growing(Story):
             working = at.applied(tree.split(node))
             title, line, blocks = _("Split the rows"), PARTITION, partition_blocks(at, working)
         rows = data_table(
-            tree.table,
+            at.table,
             at.rows,
             at.weights,
             working.branch if working else None,
             working.split.attribute if working else None,
         )
-        if index == 0 and glossary_note(tree.table):
+        if index == 0 and glossary_note(tree.schema):
             rows.append(Text(_("For a table in English, pick “Buys computer” from the list."), "note"))
         return Step(title, place_text(tree, node), blocks, node, line, rows, self.pseudocode())
 
@@ -139,7 +139,7 @@ class Growing(Story):
                 _(
                     "We want to predict “{target}” from the other columns, the attributes. A decision tree does it "
                     "by asking about one attribute after another.",
-                    target=self.tree.table.target.name,
+                    target=self.tree.schema.target.name,
                 )
             ),
             Text(
@@ -164,8 +164,8 @@ class Growing(Story):
         blocks: list[Block] = [
             Text(sentences(_("Each path from the root to a leaf is one rule."), size_text(tree))),
             *rules_table(tree),
-            Text(training_score_text(tree), "note"),
-            *glossary_note(tree.table),
+            Text(training_score_text(self.fit), "note"),
+            *glossary_note(tree.schema),
             *([Text(which_tree(self.fit), "note")] if self.fit.verdicts else []),
         ]
         return Step(_("The tree and its rules"), _("Finished"), blocks, None, READ_RULES, code=self.pseudocode())

@@ -29,10 +29,10 @@ READABLE_LEAVES = 25
 
 class Pruning(Story):
     def __init__(self, fit: Fit) -> None:
-        self.fit, self.tree, self.inspector = fit, fit.grown, Inspector(fit.grown)
+        self.fit, self.tree, self.inspector = fit, fit.grown, Inspector(fit.growth)
         order = np.array(self.tree.preorder)
         stops_early = fit.recipe != fit.recipe.without_early_stops()
-        self.stops = order[np.isin(self.tree.records.reason[order], EARLY_STOPS)].tolist() if stops_early else []
+        self.stops = order[np.isin(fit.growth.records.reason[order], EARLY_STOPS)].tolist() if stops_early else []
         self.order = self.stops + [verdict.node for verdict in fit.verdicts]
 
     def __len__(self) -> int:
@@ -102,7 +102,7 @@ class Pruning(Story):
                 *comparison(tree, fit),
                 *alpha_blocks(fit),
                 *rules_table(fit.tree),
-                *glossary_note(tree.table),
+                *glossary_note(tree.schema),
             ]
             return Step(_("The pruned tree"), _("Finished"), blocks, None, 3)
         node = self.order[index]
@@ -122,12 +122,12 @@ class Pruning(Story):
         else:
             rows = self._training_rows(node)
         question = N_("Split on “{name}”?") if pruner.while_growing else N_("Keep or cut “{name}”?")
-        title = _(question, name=tree.table.names[tree.split(node).attribute])
+        title = _(question, name=tree.schema.names[tree.split(node).attribute])
         return Step(title, place_text(tree, node), blocks, node, 2 if verdict.outcome == "keep" else 1, rows)
 
     def _training_rows(self, node: int) -> list[Block]:
         at = self.inspector[node]
-        return data_table(self.tree.table, at.rows, at.weights)
+        return data_table(at.table, at.rows, at.weights)
 
     @lazy
     def _visits(self) -> tuple[np.ndarray, ...]:
@@ -141,7 +141,7 @@ class Pruning(Story):
 
 
 def comparison(before: Tree, fit: Fit) -> list[Block]:
-    tables = {_("Training"): fit.tree.source} | ({} if fit.validation is None else {_("Validation"): fit.validation})
+    tables = {_("Training"): fit.growth.source} | ({} if fit.validation is None else {_("Validation"): fit.validation})
     rows = [
         Row([title, str(len(tree.leaves)), str(tree.depth), *(tally_text(tree, table) for table in tables.values())])
         for title, tree in ((_("Before pruning"), before), (_("After pruning"), fit.tree))
@@ -160,7 +160,7 @@ def methods_blocks(fits: dict[str, Fit], current: str) -> list[Block]:
                 choice_text("prune", method),
                 str(len(fit.tree.leaves)),
                 str(fit.tree.depth),
-                tally_text(fit.tree, fit.tree.source),
+                tally_text(fit.tree, fit.growth.source),
                 tally_text(fit.tree, fit.validation),
             ],
             "best" if method == current else "",

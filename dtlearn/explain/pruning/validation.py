@@ -27,7 +27,7 @@ def validation_blocks(fit: Fit, index: int, rows: np.ndarray) -> list[Block]:
     if table is None or table.regression or table.has_unknowns or len(fit.grown.nodes) > WHOLE or not len(rows):
         return []
     trees, classes, actual = rivals(fit, index), class_cells(table), table.y[rows]
-    predicted = [tree.decide(outputs(tree, table.matrix[:, rows])) for tree in trees]
+    predicted = [tree.loss.decide(outputs(tree, table.matrix[:, rows])) for tree in trees]
 
     def row(i: int) -> Row:
         marks = (Cell(f"{'✓' if own[i] == actual[i] else '✗'} {classes[own[i]].text}", True) for own in predicted)

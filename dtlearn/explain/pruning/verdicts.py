@@ -45,7 +45,7 @@ def verdict_blocks(fit: Fit, verdict: Verdict) -> list[Block]:
     if pruner.comparison:
         comparison = pruner.comparison(fit, verdict)
     else:
-        show = amount if pruner.counts_rows and not fit.tree.table.regression else figure
+        show = amount if pruner.counts_rows and not fit.tree.schema.regression else figure
         comparison = _(
             "As a leaf it costs {leaf}; as a subtree, {subtree}.",
             leaf=show(verdict.as_leaf),

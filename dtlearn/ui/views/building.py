@@ -27,7 +27,8 @@ from dtlearn.ui.widgets import action, kept, pick
 
 def build_it_myself(lesson: Lesson) -> None:
     run, store = run_of("building"), session().kept
-    tree, open_nodes = so_far(lesson, run)
+    growth, open_nodes = so_far(lesson, run)
+    tree = growth.tree
 
     def use() -> None:
         adopt(replace(lesson, choices=dict(run.choices)))
@@ -53,24 +54,24 @@ def build_it_myself(lesson: Lesson) -> None:
         for column, title, own in zip(
             st.columns(2),
             (_("Your tree"), _("The algorithm's tree")),
-            (tree, grow(tree.source, tree.recipe)),
+            (tree, lesson.fit.grown if not lesson.choices else grow(growth.source, growth.recipe).tree),
             strict=True,
         ):
             with column:
-                score = _("Training score: {score}.", score=score_text(own.table, mean_loss(own, own.source)))
+                score = _("Training score: {score}.", score=score_text(own.schema, mean_loss(own, growth.source)))
                 show([Heading(title, 3), Text(sentences(size_text(own), score)), draw(own)])
         return
     paths = {tree.path(node): node for node in open_nodes[:100]}
     left, middle, right = st.columns([4, 3, 3], gap="medium")
     with middle:
         path = pick(_("Open node (or click one)"), "open-node", paths, lambda own: place_text(tree, paths[own]))
-        at = Inspector(tree)[paths[path]]
+        at = Inspector(growth)[paths[path]]
         show([counts_table(at)])
         j, choice = _split_form(at)
 
         def decide(own: Choice) -> None:
             grow(
-                tree.source, tree.recipe, run.choices | {path: own}, finish=False
+                growth.source, growth.recipe, run.choices | {path: own}, finish=False
             )  # refuses a split that parts nothing
             run.choices[path] = own
 
@@ -84,7 +85,7 @@ def build_it_myself(lesson: Lesson) -> None:
             lambda node: store.update({"open-node": tree.path(int(node))}),
         )
     with right:
-        show(data_table(tree.table, at.rows, at.weights, focus=j))
+        show(data_table(at.table, at.rows, at.weights, focus=j))
 
 
 def _split_form(at: NodeWorking) -> tuple[int, Callable[[], Choice]]:

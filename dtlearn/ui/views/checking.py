@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from dtlearn.engine.grow import grow
+from dtlearn.engine.growth import Growth
 from dtlearn.engine.partition import Choice
 from dtlearn.engine.selection import Reason
 from dtlearn.engine.tree import Tree
@@ -21,16 +22,16 @@ from dtlearn.ui.views.answering import Run, ask, run_of, start_again, summary
 from dtlearn.ui.widgets import action
 
 
-def so_far(lesson: Lesson, run: Run) -> tuple[Tree, list[int]]:
-    grown = lesson.fit.grown
-    tree = grow(grown.source, grown.recipe, run.choices, finish=run.finished)
-    return tree, [node for node in tree.preorder if tree.records.reason[node] == Reason.OPEN]
+def so_far(lesson: Lesson, run: Run) -> tuple[Growth, list[int]]:
+    growth = grow(lesson.fit.growth.source, lesson.recipe, run.choices, finish=run.finished)
+    return growth, [node for node in growth.tree.preorder if growth.records.reason[node] == Reason.OPEN]
 
 
 def lit_diagram(tree: Tree, node: int, open_nodes: Sequence[int] = ()) -> Diagram:
-    return draw(
-        tree, around(tree, [node]), lambda own: {"lit": own == node, "jump": own if own in open_nodes else None}
-    )
+    def mark(box: int) -> dict[str, object]:
+        return {"lit": box == node} | ({"jump": box, "title": "?", "leaf": False} if box in open_nodes else {})
+
+    return draw(tree, around(tree, [node]), mark)
 
 
 def _go_back(run: Run) -> None:
@@ -41,7 +42,8 @@ def _go_back(run: Run) -> None:
 
 def check_my_working(lesson: Lesson) -> None:
     run = run_of("checking")
-    tree, open_nodes = so_far(lesson, run)
+    growth, open_nodes = so_far(lesson, run)
+    tree = growth.tree
     left, right = st.columns([2, 3], gap="large")
     if not open_nodes:
         with left:
@@ -52,19 +54,24 @@ def check_my_working(lesson: Lesson) -> None:
                 action(_("Start again"), partial(start_again, run))
                 action(_("Back"), partial(_go_back, run), type="tertiary", disabled=not run.choices)
         return
-    at = Inspector(tree)[open_nodes[0]]
+    at = Inspector(growth)[open_nodes[0]]
     path, own = tree.path(at.node), at.candidates
     j = own[run.part - 1] if 0 < run.part <= len(own) else None
     choosing = run.part > len(own)
     with left:
-        show([*([lit_diagram(tree, at.node)] if path else []), *data_table(tree.table, at.rows, at.weights, focus=j)])
+        show(
+            [
+                *([lit_diagram(tree, at.node, open_nodes)] if path else []),
+                *data_table(at.table, at.rows, at.weights, focus=j),
+            ]
+        )
     with right:
         title = (
             _("Choose the attribute")
             if choosing
             else _("The rows at this node")
             if j is None
-            else _("Try “{name}”", name=tree.table.names[j])
+            else _("Try “{name}”", name=tree.schema.names[j])
         )
         blocks: list[Block] = [
             Text(f"{place_text(tree, at.node)} · {run.part + 1} / {len(own) + 2}", "note"),
@@ -75,14 +82,15 @@ def check_my_working(lesson: Lesson) -> None:
             topics = list(asked[own[0]])[0 if at.recipe.criterion == "ratio" else -1 :]
             blocks.append(
                 Tabular(
-                    [_("Attribute"), *topics], [Row([tree.table.names[k], *(asked[k][t] for t in topics)]) for k in own]
+                    [_("Attribute"), *topics],
+                    [Row([tree.schema.names[k], *(asked[k][t] for t in topics)]) for k in own],
                 )
             )
         elif j is None:
             blocks.append(
                 Text(_("Type a decimal, a fraction, or an expression such as -3/8*log2(3/8)-5/8*log2(5/8)."), "note")
             )
-        if aside := len(lesson.data.table) - len(tree.source):
+        if aside := len(lesson.data.table) - len(growth.source):
             blocks.append(Text(_("Rows kept aside for validation: {count}.", count=aside), "warning"))
         show(blocks)
         where = f"{path}-{run.part}"
@@ -98,7 +106,7 @@ def check_my_working(lesson: Lesson) -> None:
             run.part = 0 if choosing else run.part + 1
             if choosing:  # of tied attributes, the tree follows the student's
                 chosen = run.answers.get(f"{where}-choice") if done else None
-                run.choices[path] = Choice(chosen or tree.table.names[at.best[0]])
+                run.choices[path] = Choice(chosen or tree.schema.names[at.best[0]])
 
         with st.container(horizontal=True):
             action(

@@ -90,4 +90,4 @@ def columns(data: Data, table: Table | None) -> None:
 
 def present_tree(lesson: Lesson) -> None:
     fit = fitted(lesson)
-    show([Text(which_tree(fit), "note"), draw(fit.tree), *preparation_blocks(fit.tree)])
+    show([Text(which_tree(fit), "note"), draw(fit.tree), *preparation_blocks(fit.growth)])

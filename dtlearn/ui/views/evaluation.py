@@ -102,7 +102,7 @@ def fold_by_fold(lesson: Lesson, result: Evaluation) -> None:
 
 def scores(lesson: Lesson, result: Evaluation) -> None:
     fit, table, method = lesson.fit, lesson.data.table, result.plan.method
-    notes = [which_tree(fit), training_score_text(fit.tree)]
+    notes = [which_tree(fit), training_score_text(fit)]
     notes += [explain.why_default(len(table))] if method == default_method(len(table)) else []
     notes += (
         [_("Your own splits are left out here: they were chosen with the test rows in view.")]

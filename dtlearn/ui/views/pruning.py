@@ -34,7 +34,7 @@ def result(lesson: Lesson) -> None:
     full = (
         fit.grown
         if unstopped == lesson.recipe
-        else remember(lesson, "full", lambda: grow(fit.grown.source, unstopped, lesson.choices))
+        else remember(lesson, "full", lambda: grow(fit.growth.source, unstopped, lesson.choices).tree)
     )
     show([*comparison(full, fit), Text(which_tree(fit), "note")])
     for column, title, diagram in zip(
@@ -93,14 +93,14 @@ def regions(lesson: Lesson) -> None:
         lesson, ("plane", x, y, noise), lambda: experiments.on_a_plane(table, lesson.recipe, x, y, noise / 100)
     )
     full = remember(
-        lesson, ("full plane", x, y, noise), lambda: grow(fit.grown.source, fit.recipe.without_early_stops())
+        lesson, ("full plane", x, y, noise), lambda: grow(fit.growth.source, fit.recipe.without_early_stops()).tree
     )
     for column, title, tree in zip(
         st.columns(2), (_("Before pruning"), _("After pruning")), (full, fit.tree), strict=True
     ):
         with column:
             st.text(f"{title} · {size_text(tree)}")
-            charts.decision_regions(tree)
+            charts.decision_regions(tree, fit.growth.source)
 
 
 def sequence(lesson: Lesson) -> None:

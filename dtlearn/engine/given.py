@@ -1,0 +1,64 @@
+"""Trees that are given rather than grown: typed in, with their own leaf labels and perhaps no rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dtlearn.data.table import Table
+from dtlearn.engine.growth import Growth, Records
+from dtlearn.engine.loss import choose_loss
+from dtlearn.engine.predict import descend, node_losses
+from dtlearn.engine.prepare import Preparation
+from dtlearn.engine.recipe import Recipe
+from dtlearn.engine.search.segments import starts_of
+from dtlearn.engine.selection import Reason
+from dtlearn.engine.splits import Split, Splits
+from dtlearn.engine.summary import summarise
+from dtlearn.engine.tree import LEAF, Tree
+
+
+@dataclass(frozen=True)
+class Node:
+    """A test with a child for each branch, or a leaf."""
+
+    split: Split | None = None
+    children: Sequence["Node"] = ()
+    label: float | None = None  # a class's code or a number. Without one, the rows that arrive decide
+
+
+def assemble(root: Node, table: Table, recipe: Recipe) -> Growth:
+    """The tree, with the table's rows counted at its nodes. The table may have columns and no rows."""
+    nodes = [root]
+    for node in nodes:  # breadth-first, so that siblings get consecutive ids
+        if len(node.children) != (node.split.width if node.split else 0):
+            raise ValueError("A node needs one child for each branch of its split.")
+        nodes += node.children
+    count, widths = len(nodes), np.array([len(node.children) for node in nodes])
+    splits = Splits.of([node.split for node in nodes], 1 + starts_of(widths))
+    tree = Tree(
+        table.schema,
+        Preparation(table.schema, {}, {}, {}),
+        choose_loss(table, recipe),
+        root=0,
+        splits=splits,
+        split_of=np.where(widths > 0, np.arange(count), LEAF),
+        summary=summarise(table, np.arange(0), None, np.arange(0), count),
+        gaps=np.zeros((2, count)),
+        unknown=recipe.unknown_in_new_rows,
+        labels=np.array([node.label for node in nodes], dtype=float),
+    )
+    reason = np.where(widths > 0, Reason.CHOSEN, Reason.CHOSEN_LEAF)
+    records = Records(reason, (), np.full(count, -1), np.zeros(count, int))
+    return Growth(_count_rows(tree, table) if len(table) else tree, recipe, table, table, records)
+
+
+def _count_rows(tree: Tree, table: Table) -> Tree:
+    # Unknown values follow the branches' sizes, and each pass settles those one depth further down.
+    for _depth in range(tree.depth + 1 if table.has_unknowns else 1):
+        visits = list(descend(tree, table.matrix))
+        nodes, rows, weights, _ends = map(np.concatenate, zip(*visits, strict=True))
+        weights = weights if table.weights is None else weights * table.weights[rows]
+        tree = replace(tree, summary=summarise(table, rows, weights, nodes, len(tree.split_of)))
+    # A given label need not be the majority, so its loss is counted and not read off the counts.
+    return replace(tree, summary=replace(tree.summary, loss=node_losses(tree, table).as_leaf))
