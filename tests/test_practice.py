@@ -99,7 +99,7 @@ def wrong_figures(whole, rows, name):
         ("id3", "weighted", "unweighted", sum(map(entropy, parts)) / len(parts)),
         ("id3", "gain", "remainder", after),
         ("id3", "gain", "whole_table", entropy(whole["y"]) - after),
-        ("c45-ratio", "ratio", "gain_for_ratio", entropy(rows["y"]) - after),
+        ("c45-ratio", "gain_ratio", "gain_for_ratio", entropy(rows["y"]) - after),
         ("cart", "impurity", "squares", 0),
         ("cart", "impurity", "other_measure", entropy(rows["y"])),
     ]

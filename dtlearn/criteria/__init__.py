@@ -1,6 +1,6 @@
 """The textbook's measures. A file that defines a CRITERION is all that it takes to add one."""
 
-from dtlearn.criteria.criterion import TINY, Criterion, Impurity, Measure, Terms, decrease, shares, weighted
+from dtlearn.criteria.criterion import TINY, Criterion, Impurity, Measure, Slip, Terms, decrease, shares, weighted
 from dtlearn.criteria.gain import ENTROPY, entropy, information_gain, x_log_x
 from dtlearn.criteria.gini_index import GINI, gini
 from dtlearn.criteria.ratio import gain_ratio, split_information
@@ -21,6 +21,7 @@ __all__ = [
     "Criterion",
     "Impurity",
     "Measure",
+    "Slip",
     "Terms",
     "chi_square",
     "decrease",

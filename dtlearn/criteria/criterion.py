@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtlearn.notation.document import Equation
-from dtlearn.notation.formula import Formula, sym
+from dtlearn.notation.document import Block, Equation
+from dtlearn.notation.formula import Formula, size, sym
 
 Measure = Callable[[np.ndarray], np.ndarray]
 TINY = 1e-300  # stands in for 0 under a division or a logarithm, so that 0/0 and 0 log 0 come out as 0
-P = sym("p")["k"]
+P, DELTA = sym("p")["k"], sym("Δ")
+D = sym("D")
+BRANCH_SHARE = size(D["v"]) / size(D)
 
 
 def shares(counts: np.ndarray) -> np.ndarray:
@@ -49,9 +51,34 @@ class Impurity:
     meaning: str
     general: Formula
     filled: Callable[[np.ndarray], Formula]  # `general` with one node's counts in it
+    in_bits: bool = False  # so the bits that it takes to name a cut can be taken off its decrease
+    decrease_symbol: Formula = DELTA
+    after_note: str = ""  # what the books call its weighted mean over the branches
+    introduce: Callable[[np.ndarray], list[Block]] = lambda counts: []  # said once, of the root's counts
 
     def __call__(self, counts: np.ndarray) -> np.ndarray:
         return self.measure(counts)
+
+
+class Normaliser(NamedTuple):
+    """What an improvement is divided by, and how that is written."""
+
+    measure: Callable[[np.ndarray, np.ndarray | float], np.ndarray]  # of a table and the weight of its unknown rows
+    equation: Callable[[np.ndarray, Formula, float], Equation]  # of the branches' sizes, the attribute and the result
+    quotient: Formula
+    note: str
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A wrong way to work a criterion out. Practice runs it, and names it only if it gives the student's figures."""
+
+    key: str
+    message: str
+    impurity: Measure | None = None  # used in place of the right one
+    unit: float = 1  # every impurity comes out this many times as large
+    swap: tuple[str, str] | None = None  # the first figure is asked for, and the second is given
+    largest: str = ""  # the attribute with the largest of this figure is chosen
 
 
 @dataclass(frozen=True)
@@ -66,6 +93,14 @@ class Criterion:
     two_way: bool = False  # it can't score more than two branches
     regression: bool = False  # its tables hold sums of targets, and `explain` writes its equations
     place: int = 99  # in the menu
+    normaliser: Normaliser | None = None  # attributes are ranked by their improvement over this
+    for_numbers: "Criterion | None" = None  # takes its place when the target is continuous
+    # What goes with it
+    columns: tuple[str, ...] = ("score",)  # the figures of `Candidates` that a ranking lists; the last one decides
+    slips: tuple[Slip, ...] = ()
+    confused_with: str = "gain"  # the criterion whose impurity a student may use by mistake
+    textbook: str = ""  # the file in dtlearn/textbook that grows by it
+    pruner: str = ""  # the method that its algorithm is known for
     # Short cuts
     ranking: Measure | None = None  # ranks splits of the same rows as `goodness` does, with less arithmetic
     terms: Terms | None = None  # only for a strictly concave impurity, whose best cut is where the class changes
@@ -73,14 +108,24 @@ class Criterion:
     score: str = ""  # within a sentence
     found: str = ""  # says what the attribute {name} scores: {score}, {gain}
     chosen: str = ""  # says why {name} wins
+    cut_note: str = ""  # said when it looks for a threshold
 
     def __post_init__(self) -> None:
         if bool(self.impurity) == bool(self.goodness) or bool(self.goodness) != bool(self.equation or self.regression):
             raise TypeError(f"The criterion {self.key!r} needs either an impurity, or a goodness with its equation.")
 
-    def improvement(self, table: np.ndarray) -> np.ndarray:
+    @property
+    def in_bits(self) -> bool:
+        return bool(self.impurity and self.impurity.in_bits)
+
+    def normalise(self, improvement: np.ndarray, table: np.ndarray, unknown: np.ndarray | float) -> np.ndarray:
+        """The score that attributes are ranked by."""
+        return improvement / (self.normaliser.measure(table, unknown) + TINY) if self.normaliser else improvement
+
+    def improvement(self, table: np.ndarray, after: np.ndarray | None = None) -> np.ndarray:
+        """What a split is worth. `after` is its branches' weighted impurity, if that is already known."""
         if self.impurity:
-            return decrease(self.impurity, table)
+            return decrease(self.impurity, table, after)
         assert self.goodness
         return self.goodness(table)
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from dtlearn.criteria.criterion import Criterion, Impurity, P, Terms, shares
+from dtlearn.criteria.criterion import Criterion, Impurity, P, Slip, Terms, shares
+from dtlearn.criteria.squared_error import SQUARED_ERROR
 from dtlearn.i18n import N_
 from dtlearn.notation.formula import ONE, fractions, negative_total, sigma, sym
 
@@ -25,6 +26,18 @@ CRITERION = Criterion(
     GINI.name,
     GINI,
     place=3,
+    for_numbers=SQUARED_ERROR,
+    columns=("gini", "score"),
+    slips=(
+        Slip(
+            "squares",
+            N_("This is the Gini formula without its squares."),
+            impurity=lambda counts: 1 - shares(counts).sum(axis=0),
+        ),
+        Slip("largest_gini", N_("That has the largest Gini index. The smallest is best."), largest="gini"),
+    ),
+    textbook="cart",
+    pruner="ccp",
     terms=Terms(np.square, lambda terms, rows: rows - terms / rows),
     score=N_("decrease in Gini"),
 )

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from dtlearn.criteria.criterion import TINY
+from dtlearn.criteria.criterion import BRANCH_SHARE, TINY, Normaliser, Slip
 from dtlearn.criteria.gain import CRITERION as GAIN
-from dtlearn.criteria.gain import entropy
+from dtlearn.criteria.gain import ENTROPY, entropy
 from dtlearn.i18n import N_
+from dtlearn.notation.document import Equation
+from dtlearn.notation.formula import MOST_TERMS, Formula, count, log2, negative_total, sigma, sym
 
 
 def split_information(table: np.ndarray, unknown: np.ndarray | float = 0.0) -> np.ndarray:
@@ -20,12 +22,36 @@ def gain_ratio(gain: np.ndarray, split_info: np.ndarray) -> np.ndarray:
     return gain / (split_info + TINY)
 
 
-# Cuts and groupings are found by gain, which `engine.candidates.measure` then divides.
+def split_info_equation(sizes: np.ndarray, attribute: Formula, value: float) -> Equation:
+    distinct, times = np.unique(sizes[sizes > 0], return_counts=True)
+    filled = ENTROPY.filled(sizes) if times.sum() <= MOST_TERMS else None
+    if filled is None and len(distinct) <= 4:  # many branches, but of few sizes
+        shares = [count(rows) / count(sizes.sum()) for rows in distinct]
+        filled = negative_total(count(n) * (p @ log2(p)) for n, p in zip(times, shares, strict=True))
+    return Equation(sym("SplitInfo")(attribute), -sigma("v", BRANCH_SHARE @ log2(BRANCH_SHARE)), filled, value)
+
+
 CRITERION = replace(
     GAIN,
     key="ratio",
     name=N_("Gain ratio"),
     place=2,
+    normaliser=Normaliser(
+        split_information, split_info_equation, sym("GainRatio"), N_("Split information is Zhou's intrinsic value, IV.")
+    ),
+    columns=("gain", "split_info", "gain_ratio"),
+    slips=(
+        *GAIN.slips,
+        Slip(
+            "gain_for_ratio",
+            N_("This goes by the gain. Divide it by the split information."),
+            swap=("gain_ratio", "gain"),
+            largest="gain",
+        ),
+    ),
+    textbook="c45",
+    pruner="ebp",
+    cut_note="",
     score=N_("gain ratio"),
     found=N_("“{name}” gains {gain} bits. Divided by how finely it parts the rows, that is a ratio of {score}."),
     chosen=N_("“{name}” has the largest gain ratio, so it is tested here."),

@@ -24,5 +24,7 @@ SQUARED_ERROR = Criterion(
     goodness=variance_reduction,
     ranking=explained_squares,
     regression=True,
+    textbook="cart",
+    pruner="ccp",
     score=N_("decrease in squared error"),
 )

@@ -7,7 +7,7 @@ import numpy as np
 from dtlearn.data.bins import bin_codes, binned_column
 from dtlearn.data.reading.interpret import as_categories
 from dtlearn.data.table import Column, Schema, Table
-from dtlearn.engine.recipe import Recipe
+from dtlearn.engine.recipe import Recipe, criterion_of
 from dtlearn.i18n import InputError, _
 
 
@@ -74,7 +74,7 @@ def _check(table: Table, recipe: Recipe) -> None:
             table.index(name)
     if not table.regression:
         return
-    if recipe.criterion != "gini":
+    if not criterion_of(table, recipe).regression:
         raise InputError(
             _(
                 "The target “{name}” is continuous, and this algorithm needs classes. "

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from annotated_types import Ge, Interval
 
-from dtlearn.criteria import CRITERIA, SQUARED_ERROR, Criterion
+from dtlearn.criteria import CRITERIA, Criterion
 from dtlearn.data.bins import Binning
 from dtlearn.data.table import Schema
 
@@ -68,7 +68,8 @@ class Recipe:
 
 
 def criterion_of(schema: Schema, recipe: Recipe) -> Criterion:
-    return SQUARED_ERROR if schema.regression else CRITERIA[recipe.criterion]
+    criterion = CRITERIA[recipe.criterion]
+    return (schema.regression and criterion.for_numbers) or criterion
 
 
 SETTINGS = tuple(field.name for field in fields(Recipe))

@@ -6,6 +6,7 @@ import numpy as np
 
 from dtlearn import criteria
 from dtlearn.criteria import Impurity
+from dtlearn.criteria.criterion import BRANCH_SHARE, D
 from dtlearn.notation.document import Equation
 from dtlearn.notation.formula import (
     MOST_TERMS,
@@ -13,8 +14,6 @@ from dtlearn.notation.formula import (
     count,
     fractions,
     given,
-    log2,
-    negative_total,
     num,
     sigma,
     size,
@@ -22,9 +21,7 @@ from dtlearn.notation.formula import (
     total,
 )
 
-D, KNOWN = sym("D"), sym("D")["known"]
-GAIN, SPLIT_INFO, GAIN_RATIO, SSE, RHO = sym("Gain"), sym("SplitInfo"), sym("GainRatio"), sym("SSE"), sym("ρ")
-BRANCH_SHARE = size(D["v"]) / size(D)
+KNOWN, SSE, RHO = D["known"], sym("SSE"), sym("ρ")
 
 
 def impurity_equation(measure: Impurity, counts: np.ndarray, of: Formula = D, general: bool = True) -> Equation:
@@ -47,15 +44,6 @@ def weighted_equation(measure: Impurity, table: np.ndarray, attribute: Formula) 
         filled,
         float(criteria.weighted(measure, table)),
     )
-
-
-def split_info_equation(sizes: np.ndarray, attribute: Formula, value: float) -> Equation:
-    distinct, times = np.unique(sizes[sizes > 0], return_counts=True)
-    filled = criteria.ENTROPY.filled(sizes) if times.sum() <= MOST_TERMS else None
-    if filled is None and len(distinct) <= 4:  # many branches, but of few sizes
-        shares = [count(own) / count(sizes.sum()) for own in distinct]
-        filled = negative_total(count(n) * (p @ log2(p)) for n, p in zip(times, shares, strict=True))
-    return Equation(SPLIT_INFO(attribute), -sigma("v", BRANCH_SHARE @ log2(BRANCH_SHARE)), filled, value)
 
 
 def mean_equations(

@@ -43,7 +43,12 @@ def split_blocks(table: np.ndarray) -> list[Block]:
         Tabular([_("Rows"), Cell("A", colour=0), Cell("B", colour=1), _("Entropy")], rows),
         before,
         after,
-        Equation(eq.GAIN(a), before.name - after.name, filled, float(criteria.information_gain(table))),
+        Equation(
+            criteria.ENTROPY.decrease_symbol(a),
+            before.name - after.name,
+            filled,
+            float(criteria.information_gain(table)),
+        ),
         eq.weighted_equation(criteria.GINI, table, a),
         Text(_("The gain is 0 when both sides keep the same mix, and greatest when each side has one class."), "note"),
     ]

@@ -11,10 +11,17 @@ from dtlearn.data.table import Schema, Table
 from dtlearn.engine.predict import mean_loss
 from dtlearn.engine.rules import Condition, branch_conditions, conditions, merged, rules
 from dtlearn.engine.tree import Tree
-from dtlearn.i18n import _, language, listed
+from dtlearn.i18n import N_, _, language, listed
 from dtlearn.notation.document import Block, Cell, Details, Row, Tabular, Text
 from dtlearn.notation.figures import amount, figure, percent, threshold_text
 from dtlearn.pruning.pruner import Fit
+
+FIGURES = {
+    "gain": N_("Gain"),
+    "split_info": N_("Split information"),
+    "gain_ratio": N_("Gain ratio"),
+    "gini": N_("Gini index"),
+}
 
 
 def value_text(condition: Condition) -> str:

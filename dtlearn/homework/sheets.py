@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from dtlearn.criteria import CRITERIA
 from dtlearn.engine.grow import Path, grow
 from dtlearn.engine.growth import Growth
 from dtlearn.engine.partition import Choice
@@ -25,10 +26,8 @@ CODE = re.compile(r"V\d+-[0-9A-F]{4}")
 
 
 def measure_names(recipe: Recipe) -> dict[str, str]:
-    return {
-        "impurity": _("Gini index") if recipe.criterion == "gini" else _("Entropy"),
-        "score": {"gain": _("Information gain"), "ratio": _("Gain ratio"), "gini": _("Gini index")}[recipe.criterion],
-    }
+    criterion = CRITERIA[recipe.criterion]
+    return {"impurity": _((criterion.impurity or criterion).name), "score": _(criterion.name)}
 
 
 def _questions(at: NodeWorking) -> dict[int, Question]:

@@ -7,7 +7,7 @@ import numpy as np
 from dtlearn.data.table import Table
 from dtlearn.engine.grow import Choices, grow, grow_together
 from dtlearn.engine.growth import Growth
-from dtlearn.engine.recipe import Recipe
+from dtlearn.engine.recipe import Recipe, criterion_of
 from dtlearn.engine.sampling import stratified_share
 from dtlearn.i18n import InputError, _, listed
 from dtlearn.pruning import PRUNERS, pruners_for
@@ -53,7 +53,7 @@ def prune(growth: Growth, validation: Table | None) -> Fit:
 
 def _check(table: Table, recipe: Recipe) -> None:
     # Under another criterion the grower has the more useful message.
-    if recipe.prune not in (allowed := pruners_for(table.regression)) and recipe.criterion == "gini":
+    if recipe.prune not in (allowed := pruners_for(table.regression)) and criterion_of(table, recipe).regression:
         raise InputError(
             _(
                 "That method counts classes. For a regression tree, prune with one of: {methods}.",

@@ -3,26 +3,21 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from dtlearn.criteria import CRITERIA
 from dtlearn.i18n import N_, InputError, _
 from dtlearn.notation.document import Block, Equation, Text
 from dtlearn.practice.arithmetic import Typed, parse
 
 TOLERANCE = 0.002  # what rounding each intermediate result to three decimals can add up to
 SLIPS = {
-    "ln": N_("This comes from the natural logarithm. Use base 2."),
-    "log10": N_("This comes from the logarithm to base 10. Use base 2."),
     "sign": N_("A minus sign was lost."),
     "unweighted": N_("This comes from a plain mean of the branches. Weight each by its share of the rows."),
-    "remainder": N_("This is the weighted entropy after the split. The gain is what the split takes away."),
     "whole_table": N_("This uses the whole table's counts. Count only the rows at this node."),
-    "squares": N_("This is the Gini formula without its squares."),
     "other_measure": N_("This is the other measure: entropy and the Gini index are mixed up."),
-    "gain_for_ratio": N_("This goes by the gain. Divide it by the split information."),
-    "largest_gini": N_("That has the largest Gini index. The smallest is best."),
     "precision_recall": N_(
         "Precision and recall are swapped: precision divides by the predicted column, recall by the actual row."
     ),
-}
+} | {slip.key: slip.message for criterion in CRITERIA.values() for slip in criterion.slips}
 
 
 @dataclass(frozen=True)

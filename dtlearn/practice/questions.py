@@ -1,6 +1,5 @@
 """Questions made from the engine's own records."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -46,7 +45,7 @@ def _by_method(
         "weighted": after,
         "gain": gain,
         "split_info": split_info,
-        "ratio": float(criteria.gain_ratio(np.array(gain), np.array(split_info))),
+        "gain_ratio": float(criteria.gain_ratio(np.array(gain), np.array(split_info))),
     }
 
 
@@ -59,20 +58,13 @@ def _slips(at: NodeWorking, working: Working | None) -> list[tuple[str, dict[str
         ("sign", {name: -value for name, value in right.items()}),
         ("unweighted", _by_method(at, working, impurity, True)),
     ]
-    if impurity is criteria.ENTROPY:
-        slips += [
-            ("ln", _by_method(at, working, impurity, bits=math.log(2))),
-            ("log10", _by_method(at, working, impurity, bits=math.log10(2))),
-        ]
-        slips += (
-            [("remainder", {"gain": right["weighted"]}), ("gain_for_ratio", {"ratio": right["gain"]})]
-            if working
-            else []
-        )
-    if impurity is criteria.GINI:
-        slips.append(("squares", _by_method(at, working, lambda counts: 1 - criteria.shares(counts).sum(axis=0))))
-    other = criteria.gini if impurity is criteria.ENTROPY else criteria.entropy
-    slips += [("other_measure", _by_method(at, working, other))]
+    for slip in at.criterion.slips:
+        if slip.impurity or slip.unit != 1:
+            slips.append((slip.key, _by_method(at, working, slip.impurity or impurity, bits=slip.unit)))
+        if slip.swap and working:
+            slips.append((slip.key, {slip.swap[0]: right[slip.swap[1]]}))
+    if other := criteria.CRITERIA[at.criterion.confused_with].impurity:
+        slips.append(("other_measure", _by_method(at, working, other)))
     if at.node != root.node:
         slips += [
             ("whole_table", _by_method(at, working, impurity, parent=root.counts)),
@@ -129,21 +121,20 @@ def attribute_questions(at: NodeWorking, j: int) -> list[Question]:
     }
     after = _("{measure} after the split", measure=measure)
     titles["weighted"] = (after, after)
-    last = {"gain": ["gain"], "ratio": ["gain", "split_info", "ratio"]}.get(at.recipe.criterion, ["goodness"])
     names = {
         "gain": _("Information gain"),
         "split_info": _("Split information"),
-        "ratio": _("Gain ratio"),
-        "goodness": _(at.criterion.name),
+        "gain_ratio": _("Gain ratio"),
+        "score": _(at.criterion.name),
     }
-    titles |= {kind: (names[kind], names[kind]) for kind in last}
+    titles |= {kind: (names[kind], names[kind]) for kind in at.criterion.columns if kind in names}
     questions = []
     for kind, (label, topic) in titles.items():
         if kind in equations:
             equation = equations[kind]
             if equation.general is None and kind.startswith("branch"):
                 equation = replace(equation, general=at.impurity.general)
-            scale = max(1, 1 / at.found.split_info[j]) if kind == "ratio" else 1
+            scale = max(1, 1 / at.found.split_info[j]) if kind == "gain_ratio" else 1
             questions.append(_question(f"{j}:{kind}", label, topic, equation, slips, scale))
     return questions
 
@@ -151,11 +142,11 @@ def attribute_questions(at: NodeWorking, j: int) -> list[Question]:
 def choice_question(at: NodeWorking) -> Question:
     names, found, own = at.table.names, at.found, at.candidates
     slips: list[tuple[str, float | str]] = []
-    if at.recipe.criterion == "gini" and not at.table.regression:
-        slips = [("largest_gini", names[j]) for j in own if found.gini[j] >= found.gini[own].max() - 1e-9]
-    if at.recipe.criterion == "ratio":
-        slips = [("gain_for_ratio", names[j]) for j in own if found.gain[j] >= found.gain[own].max() - 1e-9]
-    smallest = at.impurity is not criteria.ENTROPY and not at.criterion.equation
+    for slip in at.criterion.slips:
+        if slip.largest:
+            figures = getattr(found, slip.largest)
+            slips += [(slip.key, names[j]) for j in own if figures[j] >= figures[own].max() - 1e-9]
+    smallest = not (at.criterion.in_bits or at.criterion.equation)
     advice = (
         _("Take the attribute that leaves the least.") if smallest else _("Take the attribute with the largest score.")
     )

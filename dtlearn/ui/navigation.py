@@ -8,6 +8,7 @@ from functools import partial
 import streamlit as st
 
 from dtlearn.data.catalogue import HOME
+from dtlearn.engine.recipe import criterion_of
 from dtlearn.i18n import N_, InputError, _, language
 from dtlearn.lesson.lesson import Lesson
 from dtlearn.ui.changes import reset, use_algorithm
@@ -81,7 +82,7 @@ def page() -> Iterator[Lesson]:
     except InputError as error:
         say(str(error), "warning")
         with st.container(horizontal=True, vertical_alignment="center"):
-            if lesson.data.table.regression and lesson.recipe.criterion != "gini":
+            if lesson.data.table.regression and not criterion_of(lesson.data.table, lesson.recipe).regression:
                 action(_("Use CART"), partial(use_algorithm, "cart"), type="primary")
             elif lesson.settings or lesson.choices or lesson.validation:
                 action(_("Reset the settings"), reset, key="reset-after-error")

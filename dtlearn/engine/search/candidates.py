@@ -67,7 +67,7 @@ class Measures(NamedTuple):
 
 
 def is_corrected(table: Table, recipe: Recipe) -> bool:
-    return recipe.correction != "none" and criterion_of(table, recipe).impurity is criteria.ENTROPY
+    return recipe.correction != "none" and criterion_of(table, recipe).in_bits
 
 
 def correction(cuts: np.ndarray, weight: np.ndarray) -> np.ndarray:
@@ -84,17 +84,14 @@ def measure(
     if table.regression:
         improvement = share * np.maximum(criteria.variance_reduction(tables), 0)
         return Measures(improvement, improvement, *np.zeros((3, *improvement.shape)))
-    gain = share * criteria.information_gain(tables) - price
+    # Gain, split information and Gini are recorded under every criterion, to be shown side by side.
+    after = {impurity: criteria.weighted(impurity, tables) for impurity in (criteria.ENTROPY, criteria.GINI)}
+    gain = share * criteria.decrease(criteria.ENTROPY, tables, after[criteria.ENTROPY]) - price
     unknown = np.maximum(weight - known, 0) if table.has_unknowns and recipe.unknown_split_info else 0.0
-    split_info = criteria.split_information(tables, unknown)
     criterion = criterion_of(table, recipe)
-    gini = criteria.weighted(criteria.gini, tables)
-    if criterion.impurity is criteria.GINI:
-        improvement = share * criteria.decrease(criteria.gini, tables, gini)
-    else:
-        improvement = gain if criterion.impurity is criteria.ENTROPY else share * criterion.improvement(tables)
-    score = criteria.gain_ratio(gain, split_info) if recipe.criterion == "ratio" else improvement
-    return Measures(improvement, score, gain, split_info, gini)
+    improvement = share * criterion.improvement(tables, criterion.impurity and after.get(criterion.impurity)) - price
+    score = criterion.normalise(improvement, tables, unknown)
+    return Measures(improvement, score, gain, criteria.split_information(tables, unknown), after[criteria.GINI])
 
 
 def with_unknown_branch(tables: np.ndarray, totals: np.ndarray) -> np.ndarray:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dtlearn import criteria
 from dtlearn.criteria import Criterion
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search import incremental
@@ -38,6 +37,10 @@ class Scan:
         return frontier.table.matrix.take(lower), frontier.table.matrix.take(upper)
 
 
+def cuts_by_ratio(criterion: Criterion, recipe: Recipe) -> bool:
+    return criterion.normaliser is not None and recipe.threshold_by == "ratio"
+
+
 def scan(
     frontier: Frontier,
     block: slice,
@@ -56,7 +59,7 @@ def scan(
     if recipe.correction == "cuts":
         count = np.add.reduceat(admissible, ends - sizes + 1, dtype=np.intp)
 
-    by_ratio = recipe.criterion == recipe.threshold_by == "ratio"
+    by_ratio = cuts_by_ratio(criterion, recipe)
     wanted = admissible.copy()
     shortcut = criterion.terms is not None and not (every_cut or by_ratio or recipe.weka)
     if shortcut and isinstance(targets, Classes):
@@ -87,7 +90,7 @@ def scan(
     np.subtract(known.repeat(spans, axis=1), running, out=tables[:, 1])
     if by_ratio:
         unknown = (running[:, last] - known).sum(axis=0).repeat(spans) * recipe.unknown_split_info
-        merit = criteria.gain_ratio(criteria.information_gain(tables), criteria.split_information(tables, unknown))
+        merit = criterion.normalise(criterion.improvement(tables), tables, unknown)
     else:
         merit = criterion.merit(tables)
     if recipe.weka and known_ends is not ends:  # its tolerance applies to the gain times the known share

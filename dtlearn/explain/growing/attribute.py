@@ -7,7 +7,7 @@ from dtlearn.engine.rules import branch_conditions
 from dtlearn.engine.search.candidates import Standing
 from dtlearn.engine.working import NodeWorking, Working
 from dtlearn.explain import equations as eq
-from dtlearn.explain.equations import GAIN, KNOWN, RHO, SSE, D
+from dtlearn.explain.equations import KNOWN, RHO, SSE, D
 from dtlearn.explain.growing.misprints import Misprints, misprint_notes
 from dtlearn.explain.growing.search import grouping_blocks
 from dtlearn.explain.wording import branch_text, class_cells, more_note, result
@@ -63,8 +63,8 @@ def _symbols(at: NodeWorking, after: Equation) -> str:
             "it is what is left after the split.",
             after=after.name.text(),
         ),
-        _("Books call it the conditional entropy.") if at.impurity is criteria.ENTROPY else "",
-        _("Split information is Zhou's intrinsic value, IV.") if at.recipe.criterion == "ratio" else "",
+        _(at.impurity.after_note),
+        _(at.criterion.normaliser.note) if at.criterion.normaliser else "",
     )
 
 
@@ -132,7 +132,7 @@ def _classification(at: NodeWorking, working: Working) -> dict[str, Equation]:
         else {}
     )
     if at.criterion.equation:
-        own["goodness"] = goodness = at.criterion.equation(table, name)
+        own["score"] = goodness = at.criterion.equation(table, name)
         scaled = Equation(RHO * goodness.name, None, share * num(goodness.value or 0), found.score[j])
         return own | {"scaled": scaled} if partial else own
     if partial:
@@ -147,13 +147,16 @@ def _classification(at: NodeWorking, working: Working) -> dict[str, Equation]:
     if working.price and working.tried:
         general -= log2(sym("cuts")) / size(D)
         filled -= log2(working.tried.count) / count(at.weight)
-    gain = GAIN(name) if impurity is criteria.ENTROPY else sym("Δ")(name)
+    gain = impurity.decrease_symbol(name)
     own["gain"] = Equation(gain, general, filled, found.improvement[j])
-    if at.recipe.criterion == "ratio":
+    if normaliser := at.criterion.normaliser:
         sizes = np.append(working.branches.weight, (at.weight - known) * (partial and at.recipe.unknown_split_info))
-        own["split_info"] = split_info = eq.split_info_equation(sizes, name, found.split_info[j])
-        own["ratio"] = Equation(
-            eq.GAIN_RATIO(name), gain / split_info.name, num(found.gain[j]) / num(found.split_info[j]), found.score[j]
+        own["split_info"] = split_info = normaliser.equation(sizes, name, found.split_info[j])
+        own["gain_ratio"] = Equation(
+            normaliser.quotient(name),
+            gain / split_info.name,
+            num(found.gain[j]) / num(found.split_info[j]),
+            found.score[j],
         )
     return own
 

@@ -21,10 +21,11 @@ def misprint_notes(at: NodeWorking, j: int, misprints: Misprints, of_cuts: bool 
 
 
 def _computes(at: NodeWorking, misprint: Mapping[str, Any]) -> bool:
-    criteria_of = {"split_info": ["ratio"], "gain_ratio": ["ratio"], "sse": ["gini"]}
-    return at.recipe.criterion in criteria_of.get(misprint["measure"], ["gain", "ratio"]) and at.recipe.nominal == (
-        "subsets" if at.table.regression else "multiway"
-    )
+    """Whether the working on show has the figure that was misprinted."""
+    if at.table.regression:
+        return misprint["measure"] == "sse" and at.recipe.nominal == "subsets"
+    column = {"cond_entropy": "gain", "threshold": "gain"}.get(misprint["measure"], misprint["measure"])
+    return column in at.criterion.columns and at.recipe.nominal == "multiway"
 
 
 def _misprint(entry: Mapping[str, Any]) -> Text:

@@ -151,22 +151,8 @@ def impurity_blocks(at: NodeWorking) -> list[Block]:
             _("D is the rows at this node, and pₖ is the share of class k among them. Σ adds one term for each class."),
             "note",
         ),
-        *(_why_entropy(at) if at.node == at.tree.root and at.impurity is criteria.ENTROPY else []),
+        *(at.impurity.introduce(at.counts) if at.node == at.tree.root else []),
     ]
-
-
-def _why_entropy(at: NodeWorking) -> list[Block]:
-    why = _(
-        "Why the logarithm? −log₂ p is the surprise of meeting a class whose share is p: 0 if it is certain, "
-        "and 1 bit, "
-        "one yes-or-no answer, if p is ½. Entropy, Ent, is the average surprise: our uncertainty about a row's class."
-    )
-    scale = _(
-        "With these {count} classes it can be at most {most}. A good split brings it down.",
-        count=(classes := np.count_nonzero(at.counts)),
-        most=figure(np.log2(classes)),
-    )
-    return [Text(why), Text(scale)]
 
 
 def chi_square_blocks(at: NodeWorking, working: Working) -> list[Block]:

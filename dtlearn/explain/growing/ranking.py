@@ -7,9 +7,8 @@ from dtlearn.engine.rules import branch_conditions
 from dtlearn.engine.search.candidates import Standing
 from dtlearn.engine.selection import Reason
 from dtlearn.engine.working import NodeWorking
-from dtlearn.explain import equations as eq
 from dtlearn.explain.growing.node import chi_square_blocks, leaf_blocks
-from dtlearn.explain.wording import best_rows, branch_text
+from dtlearn.explain.wording import FIGURES, best_rows, branch_text
 from dtlearn.i18n import N_, _, listed
 from dtlearn.notation.document import Block, Cell, Details, Equation, Row, Text
 from dtlearn.notation.figures import figure
@@ -17,17 +16,11 @@ from dtlearn.notation.formula import num, sigma, sym, total
 
 
 def candidate_table(at: NodeWorking, every_measure: bool = False) -> list[Block]:
-    found, criterion, own = at.found, at.recipe.criterion, np.array(at.candidates, dtype=np.intp)
-    gain, ratio, gini = _("Gain"), _("Gain ratio"), _("Gini index")
-    columns = {gain: found.gain, _("Split information"): found.split_info, ratio: found.gain_ratio, gini: found.gini}
-    deciding = {"gain": gain, "ratio": ratio}.get(
-        criterion, _(at.criterion.name) if at.criterion.equation else _("Decrease")
-    )
-    if at.table.regression:
-        columns = {}
-    elif not every_measure:
-        columns = {name: columns[name] for name in {"ratio": list(columns)[:2], "gini": [gini]}.get(criterion, [])}
-    columns[deciding] = found.score
+    found, criterion, own = at.found, at.criterion, np.array(at.candidates, dtype=np.intp)
+    titles = FIGURES | {"score": criterion.name if criterion.equation else N_("Decrease")}
+    figures = [*(FIGURES if every_measure and not at.table.regression else ()), *criterion.columns]
+    columns = {_(titles[name]): getattr(found, name) for name in figures}
+    deciding = _(titles[criterion.columns[-1]])
     longest = found.score[own].max(initial=0) + criteria.TINY
     remarks = {Standing.NO_GAIN_LEFT: _("no gain left"), Standing.BELOW_AVERAGE: _("below average")}
     winner = at.tree.split(at.node).attribute if not at.tree.is_leaf(at.node) else None
@@ -59,7 +52,12 @@ def ranking_blocks(at: NodeWorking) -> list[Block]:
         gains = at.found.gain[at.averaged]
         summed = total(map(num, gains)) if len(gains) <= 6 else num(gains.sum())
         blocks.append(
-            Equation(sym("Gain")["avg"], sigma("a", eq.GAIN(sym("a"))) / sym("n"), summed / len(gains), at.average_gain)
+            Equation(
+                sym("Gain")["avg"],
+                sigma("a", criteria.ENTROPY.decrease_symbol(sym("a"))) / sym("n"),
+                summed / len(gains),
+                at.average_gain,
+            )
         )
         if below := [names[j] for j in at.candidates if at.found.standing[j] == Standing.BELOW_AVERAGE]:
             blocks.append(

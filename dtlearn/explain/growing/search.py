@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from dtlearn.engine.rules import branch_conditions
+from dtlearn.engine.search.thresholds import cuts_by_ratio
 from dtlearn.engine.working import NodeWorking, Tried, Working
 from dtlearn.explain.growing.misprints import Misprints, misprint_notes
 from dtlearn.explain.wording import best_rows, branch_text, result
@@ -17,17 +18,17 @@ MOST_IN_STRIP, MOST_POINTS = 30, 120
 
 def _score_columns(at: NodeWorking, tried: Tried) -> tuple[dict[str, np.ndarray], str]:
     """What a table of cuts or groupings lists, and which of that decides."""
-    scores, criterion = tried.scores, at.recipe.criterion
+    scores = tried.scores
     if at.table.regression:
         return {_("Squared error"): tried.remainder}, _("Squared error")
     if at.criterion.equation:
         return {_(at.criterion.name): scores.score}, _(at.criterion.name)
     name = _("{measure} after the split", measure=_(at.impurity.name))
     columns = {name: tried.remainder}
-    if criterion not in ("gain", "ratio"):
+    if "gain" not in at.criterion.columns:
         return columns, name
     columns[_("Gain")] = scores.gain
-    if criterion == at.recipe.threshold_by == "ratio" and tried.search == "cuts":
+    if cuts_by_ratio(at.criterion, at.recipe) and tried.search == "cuts":
         return columns | {_("Split information"): scores.split_info, _("Gain ratio"): scores.score}, _("Gain ratio")
     return columns, _("Gain")
 
@@ -78,8 +79,8 @@ def cut_blocks(at: NodeWorking, working: Working, misprints: Misprints = ()) -> 
     blocks: list[Block] = [
         Text(sentences(_("Sort the rows and try each cut between different values."), naming[recipe.threshold]))
     ]
-    if recipe.criterion == "gain":
-        blocks.append(Text(_("The original ID3 has no thresholds; this step is borrowed from C4.5."), "note"))
+    if at.criterion.cut_note:
+        blocks.append(Text(_(at.criterion.cut_note), "note"))
     order = data.argsort(kind="stable" if len(data) < 5000 else None)[: (~np.isnan(data)).sum()]
     cut = int((data <= tried.lower[tried.best]).sum())
     start = int(np.clip(cut - MOST_IN_STRIP // 2, 0, max(len(order) - MOST_IN_STRIP, 0)))

@@ -79,7 +79,7 @@ def check_my_working(lesson: Lesson) -> None:
         ]
         if choosing:
             asked = {k: {q.topic: q.equation.shown for q in attribute_questions(at, k)[-3:] if q.equation} for k in own}
-            topics = list(asked[own[0]])[0 if at.recipe.criterion == "ratio" else -1 :]
+            topics = list(asked[own[0]])[0 if at.criterion.normaliser else -1 :]
             blocks.append(
                 Tabular(
                     [_("Attribute"), *topics],

@@ -9,6 +9,7 @@ from typing import Any
 
 import streamlit as st
 
+from dtlearn.criteria import CRITERIA
 from dtlearn.explain.settings import choice_text
 from dtlearn.i18n import _
 from dtlearn.learning.learn import needs_validation
@@ -40,7 +41,7 @@ def shown_lesson(chosen: Lesson) -> Lesson:
     if now.kept.get("preview-of") != (subject := (now.table, chosen.algorithm, regression)):
         # Each algorithm's own method. ID3 has none: REP is the easiest by hand, but leaves a large tree large.
         by_hand = len(chosen.data.table) <= 200
-        usual = {"gini": "ccp", "ratio": "ebp"}.get(chosen.recipe.criterion, "rep" if by_hand or regression else "ebp")
+        usual = CRITERIA[chosen.recipe.criterion].pruner or ("rep" if by_hand or regression else "ebp")
         method = linked if (linked := now.linked.get("method")) in pruners_for(regression) else usual
         now.kept |= {"preview-of": subject, "preview": {"prune": method}}
         wanted = link_settings(now.linked.pop("options", "{}")) | now.kept["preview"]
