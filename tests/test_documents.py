@@ -11,13 +11,12 @@ from babel.messages.pofile import read_po
 
 import dtlearn
 from dtlearn.data.catalogue import catalogue
-from dtlearn.engine.recipe import SETTINGS
+from dtlearn.engine.recipe import SETTINGS, Recipe
 from dtlearn.explain import measures
 from dtlearn.explain.diagram import draw
 from dtlearn.explain.evaluation.results import evaluation_blocks
 from dtlearn.explain.prediction import walk
 from dtlearn.explain.pruning.story import Pruning
-from dtlearn.explain.settings import WORDS
 from dtlearn.i18n import LOCALES
 from dtlearn.learning.evaluate import Plan
 from dtlearn.learning.presets import PRESETS
@@ -133,7 +132,7 @@ def test_a_diagram_gives_nothing_away():
 
 
 def test_every_setting_is_explained():
-    assert set(WORDS) == set(SETTINGS)
+    assert [name for name, declared in SETTINGS.items() if declared.label and declared.help] == list(vars(Recipe()))
 
 
 @pytest.mark.parametrize("path", list(LOCALES.glob("*.po")), ids=lambda path: path.stem)

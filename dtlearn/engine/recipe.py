@@ -8,63 +8,236 @@ from annotated_types import Ge, Interval
 from dtlearn.criteria import CRITERIA, Criterion
 from dtlearn.data.bins import Binning
 from dtlearn.data.table import Schema
+from dtlearn.engine.setting import Group, Setting, setting
+from dtlearn.engine.tolerances import EXACT, WEKA, Tolerances
+from dtlearn.i18n import N_
 
+BINNING, GROWING, STOPPING, PRUNING = Group.BINNING, Group.GROWING, Group.STOPPING, Group.PRUNING
 Amount = Annotated[float, Interval(ge=0, le=1e300)]
 Chance = Annotated[float, Interval(gt=0, lt=1)]
 
 
 @dataclass(frozen=True)
 class Recipe:
-    # Choosing a split
-    criterion: str = "gain"  # one of criteria.CRITERIA
-    average_filter: bool = False
-    nominal: Literal["multiway", "subsets", "one-vs-rest"] = "multiway"
-    threshold: Literal["midpoint", "lower", "table"] = "midpoint"
-    threshold_by: Literal["gain", "ratio"] = "gain"
-    correction: Literal["none", "values", "cuts"] = "none"
-    codes: bool = False
-    min_cases: Amount = 0
-    zero_gain: Literal["split", "stop"] = "split"
-    empty_branches: bool = True
-    class_ties: Literal["first", "sorted"] = "first"
-    attribute_order: tuple[str, ...] = ()
-    weka: bool = False
-    order: Literal["depth", "breadth"] = "depth"
-    bins: tuple[Binning, ...] = ()
-    # Unknown values
-    unknown: Literal["fractional", "surrogate", "common", "branch", "drop"] = "fractional"
-    unknown_split_info: bool = True
-    predict_unknown: Literal["same", "majority"] = "same"
-    # Stopping early
-    max_depth: Annotated[int, Ge(0)] | None = None
-    min_split: Amount = 0
-    min_leaf: Amount = 0
-    min_gain: Amount = 0
-    chi_square: Chance | None = None
-    # Pruning
-    prune: str = "none"  # one of pruning.PRUNERS
-    validation_rows: tuple[int, ...] = ()
-    rep_ties: Literal["prune", "keep"] = "prune"
-    confidence: Chance = 0.25
-    raising: bool = True
-    mep_m: Amount | None = None
-    mdl_code: Literal["tan", "sliq"] = "tan"
-    ccp_cost: Literal["errors", "impurity"] = "errors"
-    ccp_alpha: Amount | None = None
-    one_se: bool = False
-    seed: Annotated[int, Ge(0)] = 0
+    criterion: str = setting(
+        "gain",
+        GROWING,
+        N_("Criterion"),
+        N_("ID3 uses gain, C4.5 gain ratio, and CART the Gini index or twoing."),
+        {key: criterion.name for key, criterion in CRITERIA.items()},
+    )
+    average_filter: bool = setting(
+        False, GROWING, N_("Require the average gain"), N_("Quinlan and Zhou do; Li takes the plain largest ratio.")
+    )
+    nominal: Literal["multiway", "subsets", "one-vs-rest"] = setting(
+        "multiway",
+        GROWING,
+        N_("Nominal splits"),
+        N_("Han and rpart try every grouping; Li tries one value against the rest."),
+        {
+            "multiway": N_("A branch for each value"),
+            "subsets": N_("The best two groups"),
+            "one-vs-rest": N_("One value against the rest"),
+        },
+    )
+    threshold: Literal["midpoint", "lower", "table"] = setting(
+        "midpoint",
+        GROWING,
+        N_("Name a cut by"),
+        N_("The training rows part alike, but a new row in the gap may not."),
+        {"midpoint": N_("The midpoint"), "lower": N_("The lower value"), "table": N_("A value of the whole table")},
+    )
+    threshold_by: Literal["gain", "ratio"] = setting(
+        "gain",
+        GROWING,
+        N_("Choose a cut by"),
+        N_("Under gain ratio, C4.5 still picks the cut by gain; some slides use the ratio."),
+        {"gain": N_("Information gain"), "ratio": N_("Gain ratio")},
+    )
+    correction: Literal["none", "values", "cuts"] = setting(
+        "none",
+        GROWING,
+        N_("Correct a numeric gain"),
+        N_("Subtracts log₂(cuts) / rows, as many cuts give many chances."),
+        {"none": N_("No"), "values": N_("Count all cuts"), "cuts": N_("Count admissible cuts")},
+    )
+    codes: bool = setting(
+        False,
+        GROWING,
+        N_("Few whole numbers are categories"),
+        N_("Reads a column of at most five whole numbers as codes."),
+    )
+    min_cases: Amount = setting(
+        0, GROWING, N_("Least rows in two branches"), N_("C4.5 and J48 use 2; worked examples have no minimum.")
+    )
+    zero_gain: Literal["split", "stop"] = setting(
+        "split",
+        GROWING,
+        N_("When nothing gains"),
+        N_("Most books split anyway, which solves XOR; Weka stops."),
+        {"split": N_("Split anyway"), "stop": N_("Make a leaf")},
+    )
+    empty_branches: bool = setting(
+        True, GROWING, N_("Keep empty branches"), N_("Zhou and J48 give them the parent's class; Li leaves them out.")
+    )
+    class_ties: Literal["first", "sorted"] = setting(
+        "first",
+        GROWING,
+        N_("Tied classes"),
+        N_("Zhou and Weka take the first in the table; scikit-learn sorts them."),
+        {"first": N_("First in the table"), "sorted": N_("First in sorted order")},
+    )
+    attribute_order: tuple[str, ...] = setting(
+        (),
+        GROWING,
+        N_("Order for tied attributes"),
+        N_("These win a tie, in this order; the rest follow by column."),
+        portable=True,
+    )
+    weka: bool = setting(
+        False,
+        GROWING,
+        N_("Weka's extra rules"),
+        N_("Its tolerances, larger minimum for cuts, many-valued rule and collapsing."),
+    )
+    order: Literal["depth", "breadth"] = setting(
+        "depth",
+        GROWING,
+        N_("Order of steps"),
+        N_("The tree is the same either way."),
+        {"depth": N_("Depth-first"), "breadth": N_("Breadth-first")},
+    )
+    bins: tuple[Binning, ...] = setting(
+        (), BINNING, N_("Bins"), N_("Numeric columns turned into ranges."), portable=True
+    )
+    unknown: Literal["fractional", "surrogate", "common", "branch", "drop"] = setting(
+        "fractional",
+        GROWING,
+        N_("Unknown values"),
+        N_("C4.5 divides the row among the branches; CART asks another attribute."),
+        {
+            "fractional": N_("Fractional weights"),
+            "surrogate": N_("Surrogate splits"),
+            "common": N_("Most common value or mean"),
+            "branch": N_("A branch of their own"),
+            "drop": N_("Drop the rows"),
+        },
+    )
+    unknown_split_info: bool = setting(
+        True, GROWING, N_("Unknowns count in split information"), N_("C4.5 and J48 count them as one more branch.")
+    )
+    predict_unknown: Literal["same", "majority"] = setting(
+        "same",
+        GROWING,
+        N_("Unknown values in prediction"),
+        N_("What a new row does at a test that it has no value for."),
+        {"same": N_("As in training"), "majority": N_("Stop at the node's majority")},
+    )
+    max_depth: Annotated[int, Ge(0)] | None = setting(
+        None, STOPPING, N_("Greatest depth"), N_("The root is at depth 0. Empty means no limit."), portable=True
+    )
+    min_split: Amount = setting(
+        0, STOPPING, N_("Least rows to split a node"), N_("A node with fewer rows becomes a leaf."), portable=True
+    )
+    min_leaf: Amount = setting(
+        0,
+        STOPPING,
+        N_("Least rows in a leaf"),
+        N_("A split that would leave fewer in a branch is no candidate."),
+        portable=True,
+    )
+    min_gain: Amount = setting(
+        0,
+        STOPPING,
+        N_("Least gain"),
+        N_("A node whose best split improves less than this becomes a leaf."),
+        portable=True,
+        step=0.01,
+    )
+    chi_square: Chance | None = setting(
+        None,
+        STOPPING,
+        N_("Chi-square level"),
+        N_("Split only if the p-value is at most this, such as 0.05."),
+        portable=True,
+        step=0.01,
+    )
+    prune: str = setting(
+        "none", PRUNING, N_("Pruning method"), N_("How to decide which subtrees become leaves."), portable=True
+    )
+    validation_rows: tuple[int, ...] = setting(
+        (),
+        PRUNING,
+        N_("Validation rows"),
+        N_("Row numbers, such as 4, 5, 8-12. Empty takes a stratified third."),
+        portable=True,
+    )
+    rep_ties: Literal["prune", "keep"] = setting(
+        "prune",
+        PRUNING,
+        N_("When the errors are equal"),
+        N_("Quinlan prunes; Zhou's figure keeps the subtree."),
+        {"prune": N_("Prune"), "keep": N_("Keep")},
+        portable=True,
+    )
+    confidence: Chance = setting(
+        0.25,
+        PRUNING,
+        N_("Confidence factor"),
+        N_("A smaller one prunes more. C4.5 uses 0.25."),
+        portable=True,
+        step=0.05,
+    )
+    raising: bool = setting(
+        True, PRUNING, N_("Subtree raising"), N_("Lets the largest branch take its parent's place."), portable=True
+    )
+    mep_m: Amount | None = setting(
+        None,
+        PRUNING,
+        N_("m of the m-estimate"),
+        N_("How much the classes' overall shares weigh. Empty uses Laplace's estimate."),
+        portable=True,
+    )
+    mdl_code: Literal["tan", "sliq"] = setting(
+        "tan",
+        PRUNING,
+        N_("Code"),
+        N_("How the bits for tests, leaves and errors are counted."),
+        {"tan": N_("Tan, Steinbach and Kumar"), "sliq": "SLIQ"},
+        portable=True,
+    )
+    ccp_cost: Literal["errors", "impurity"] = setting(
+        "errors",
+        PRUNING,
+        N_("Cost of a leaf"),
+        N_("Breiman and rpart count errors; scikit-learn uses impurity."),
+        {"errors": N_("Errors"), "impurity": N_("Impurity")},
+        portable=True,
+    )
+    ccp_alpha: Amount | None = setting(
+        None, PRUNING, "α", N_("The price of a leaf. Empty chooses it by cross-validation."), portable=True, step=0.005
+    )
+    one_se: bool = setting(
+        False,
+        PRUNING,
+        N_("1-SE rule"),
+        N_("Takes the smallest tree within one standard error of the best."),
+        portable=True,
+    )
+    seed: Annotated[int, Ge(0)] = setting(
+        0, PRUNING, N_("Seed"), N_("The same seed parts the rows the same way."), portable=True
+    )
 
     @property
-    def tolerance(self) -> float:
-        """Scores and weights this close are equal."""
-        return 1e-6 if self.weka else 1e-10
+    def tolerances(self) -> Tolerances:
+        return WEKA if self.weka else EXACT
 
     @property
     def unknown_in_new_rows(self) -> str:
         return self.unknown if self.predict_unknown == "same" else "majority"
 
     def without_early_stops(self) -> "Recipe":
-        return replace(self, max_depth=None, min_split=0, min_leaf=0, min_gain=0, chi_square=None)
+        return replace(self, **{name: getattr(Recipe, name) for name in settings_of(STOPPING)})
 
 
 def criterion_of(schema: Schema, recipe: Recipe) -> Criterion:
@@ -72,4 +245,8 @@ def criterion_of(schema: Schema, recipe: Recipe) -> Criterion:
     return (schema.regression and criterion.for_numbers) or criterion
 
 
-SETTINGS = tuple(field.name for field in fields(Recipe))
+SETTINGS: dict[str, Setting] = {field.name: field.metadata["setting"] for field in fields(Recipe)}
+
+
+def settings_of(group: Group) -> list[str]:
+    return [name for name, declared in SETTINGS.items() if declared.group is group]

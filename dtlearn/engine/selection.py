@@ -12,7 +12,6 @@ from dtlearn.engine.search.segments import best_row
 from dtlearn.engine.search.thresholds import sliver
 from dtlearn.engine.summary import Summary
 
-WEKA_ALLOWANCE = 1e-3  # how far below the average gain J48 lets a candidate be
 WEKA_MANY_VALUES = 0.3
 
 
@@ -45,8 +44,8 @@ def least_to_split(columns: Columns, recipe: Recipe) -> float:
 def stopping_checks(summary: Summary, depth: int, columns: Columns, recipe: Recipe) -> np.ndarray:
     too_deep = recipe.max_depth is not None and depth >= recipe.max_depth
     reason = np.full(len(summary.weight), Reason.MAX_DEPTH if too_deep else Reason.SPLIT, dtype=np.int8)
-    reason[summary.weight < least_to_split(columns, recipe) - recipe.tolerance] = Reason.TOO_FEW_ROWS
-    reason[summary.loss <= recipe.tolerance * recipe.weka] = Reason.PURE
+    reason[summary.weight < least_to_split(columns, recipe) - recipe.tolerances.equal] = Reason.TOO_FEW_ROWS
+    reason[summary.loss <= recipe.tolerances.pure] = Reason.PURE
     reason[summary.weight == 0] = Reason.EMPTY
     return reason
 
@@ -75,19 +74,19 @@ def select(found: Candidates, summary: Summary, table: Table, recipe: Recipe) ->
     """Each node's winning attribute and its reason. Marks every candidate's standing."""
     standing = found.standing
     if recipe.average_filter and not table.regression:
-        floor = average_gain(found, table, recipe) - (WEKA_ALLOWANCE if recipe.weka else recipe.tolerance)
+        floor = average_gain(found, table, recipe) - recipe.tolerances.below_average
         standing[(standing == Standing.BEATEN) & (found.gain < floor)] = Standing.BELOW_AVERAGE
     scores = np.where(standing == Standing.BEATEN, found.score, -np.inf)
     order, nodes = tie_order(table, recipe), np.arange(standing.shape[1])
-    winner = order[best_row(scores[order], recipe.tolerance)]
+    winner = order[best_row(scores[order], recipe.tolerances)]
     best = scores[winner, nodes]
-    standing[(standing == Standing.BEATEN) & (scores >= best - recipe.tolerance)] = Standing.BEST
+    standing[(standing == Standing.BEATEN) & (scores >= best - recipe.tolerances.equal)] = Standing.BEST
     if table.regression:  # back from standard deviations to the target's own units
         found.improvement[:] = found.score[:] = found.score * (summary.loss / summary.weight)
     reason = np.full(len(nodes), Reason.SPLIT, dtype=np.int8)
     if recipe.min_gain:
         reason[found.improvement[winner, nodes] < recipe.min_gain * (1 - 1e-9)] = Reason.LOW_GAIN
     if recipe.zero_gain == "stop":
-        reason[best <= recipe.tolerance] = Reason.ZERO_GAIN
+        reason[best <= recipe.tolerances.equal] = Reason.ZERO_GAIN
     reason[best == -np.inf] = Reason.NO_CANDIDATE
     return winner, reason

@@ -226,7 +226,7 @@ class NodeWorking:
         found = next(contingencies(frontier, slice(place, place + 1), frontier.targets))
         tried = Groupings(found.tables, frontier.targets, self.criterion, self.recipe)
         valid = np.flatnonzero(tried.merit[:, 0] > -np.inf)
-        best = best_row(tried.merit, self.recipe.tolerance)[0]
+        best = best_row(tried.merit, self.recipe.tolerances)[0]
         if len(valid) > 2048:  # only as many as a table can show
             valid = np.union1d(valid[np.argsort(-tried.merit[valid, 0])[:200]], best)
         return self._tried(
@@ -260,5 +260,5 @@ class NodeWorking:
             remainder = np.maximum(both.loss[1] - scores.improvement * frontier.summary.loss[0], 0)
         else:
             remainder = criteria.weighted(self.impurity, tables)
-        tied = merit >= merit[best] - self.recipe.tolerance
+        tied = merit >= merit[best] - self.recipe.tolerances.equal
         return Tried(scores, remainder, frontier.targets.sizes(tables)[0], best, tied, search, lower, upper, int(count))

@@ -1,13 +1,14 @@
 """Why two trees on one table differ."""
 
+from dtlearn.engine.recipe import PRUNING, SETTINGS, settings_of
 from dtlearn.engine.tree import Tree
 from dtlearn.engine.working import Inspector
 from dtlearn.explain.growing.node import leaf_blocks
 from dtlearn.explain.growing.ranking import candidate_table
-from dtlearn.explain.settings import WORDS, choice_text
+from dtlearn.explain.settings import choice_text
 from dtlearn.explain.wording import branch_labels, leaf_text, place_text
 from dtlearn.i18n import _, listed
-from dtlearn.learning.compare import PRUNING, differing_settings, first_difference, responsible
+from dtlearn.learning.compare import differing_settings, first_difference, responsible
 from dtlearn.notation.document import Block, Heading, Row, Tabular, Text
 from dtlearn.pruning.pruner import Fit
 
@@ -32,7 +33,11 @@ def why_different(one: Fit, other: Fit, titles: tuple[str, str]) -> tuple[list[B
         names = responsible(one, other, at)
     elif (at := first_difference(one.tree, other.tree)) is not None:
         trees, differing = (one.tree, other.tree), differing_settings(one.recipe, other.recipe)
-        names = ["prune"] if "prune" in differing else [name for name in differing if name in (*PRUNING, "weka")]
+        names = (
+            ["prune"]
+            if "prune" in differing
+            else [name for name in differing if name in (*settings_of(PRUNING), "weka")]
+        )
     else:
         return [
             Text(
@@ -66,9 +71,9 @@ def why_different(one: Fit, other: Fit, titles: tuple[str, str]) -> tuple[list[B
     rows = [
         Row(
             [
-                _(WORDS[name].label),
+                _(SETTINGS[name].label),
                 *(choice_text(name, getattr(fit.recipe, name)) for fit in (one, other)),
-                _(WORDS[name].help),
+                _(SETTINGS[name].help),
             ]
         )
         for name in names

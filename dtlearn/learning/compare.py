@@ -7,14 +7,12 @@ from itertools import combinations
 from typing import NamedTuple
 
 from dtlearn.engine.grow import grow
-from dtlearn.engine.recipe import SETTINGS, Recipe
+from dtlearn.engine.recipe import PRUNING, SETTINGS, Recipe
 from dtlearn.engine.rules import branch_conditions
 from dtlearn.engine.tree import Tree
 from dtlearn.i18n import InputError
 from dtlearn.learning.presets import make_recipe
 from dtlearn.pruning.pruner import Fit
-
-PRUNING = SETTINGS[SETTINGS.index("prune") :]
 
 
 class Difference(NamedTuple):
@@ -50,7 +48,7 @@ def differing_settings(one: Recipe, other: Recipe) -> list[str]:
 
 def responsible(one: Fit, other: Fit, at: Difference) -> list[str]:
     """The fewest settings that, taken from the other recipe, make this one decide the node as the other does."""
-    names = [name for name in differing_settings(one.recipe, other.recipe) if name not in PRUNING]
+    names = [name for name in differing_settings(one.recipe, other.recipe) if SETTINGS[name].group is not PRUNING]
     if len(one.growth.source) != len(other.growth.source):
         return ["prune" if one.recipe.prune != other.recipe.prune else "validation_rows"]
     path = one.grown.path(at.one)

@@ -29,8 +29,7 @@ PRESETS = {
     "cart": _CART,
     "sliq": replace(_CART, order="breadth", prune="mdl", mdl_code="sliq"),
 }
-# What says nothing about which algorithm it is, and so stays when the algorithm is changed.
-PORTABLE = ("bins", "attribute_order", *SETTINGS[SETTINGS.index("max_depth") :])
+PORTABLE = frozenset(name for name, declared in SETTINGS.items() if declared.portable)
 
 
 def make_recipe(algorithm: str, settings: Mapping[str, Any]) -> Recipe:

@@ -8,6 +8,7 @@ import numpy as np
 from dtlearn.engine.search.segments import first_best, owners_of, ranges, starts_of
 from dtlearn.engine.splits import send
 from dtlearn.engine.summary import Summary, summarise
+from dtlearn.engine.tolerances import WEKA
 from dtlearn.engine.tree import LEAF, Tree
 from dtlearn.pruning.pruner import Fit, Verdict
 
@@ -143,11 +144,11 @@ class Raising:
         as_leaf, as_subtree = self.estimate(summary.value, nodes), np.add.reduceat(self.cost[children], starts)
         # The last of equally heavy children, hence the search from the far end.
         backwards = children[::-1]
-        heaviest = backwards[first_best(self.counts[:, backwards].sum(axis=0), widths[::-1], 1e-6)][::-1]
+        heaviest = backwards[first_best(self.counts[:, backwards].sum(axis=0), widths[::-1], WEKA)][::-1]
         as_branch = np.full(len(nodes), np.inf)
         if (inner := (self.split_of[heaviest] != LEAF) & self.recipe.raising).any():
             as_branch[inner] = self.raised_cost(nodes[inner], heaviest[inner])
-        slack = ALLOWANCE + 1e-6
+        slack = ALLOWANCE + WEKA.equal
         cut = (as_leaf < as_subtree + slack) & (as_leaf < as_branch + slack)
         lifted = ~cut & (as_branch < as_subtree + slack)
         for i, node in enumerate(nodes.tolist()):

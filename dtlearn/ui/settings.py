@@ -8,33 +8,12 @@ from typing import Any, get_type_hints
 import streamlit as st
 
 from dtlearn.data.table import Table
-from dtlearn.engine.recipe import Recipe
-from dtlearn.explain.settings import WORDS, choice_text
+from dtlearn.engine.recipe import SETTINGS, Recipe
+from dtlearn.explain.settings import choice_text, choices_of
 from dtlearn.i18n import InputError, _
 from dtlearn.ui.widgets import bound, labelled
 
-GROWING = (
-    "criterion",
-    "nominal",
-    "unknown",
-    "predict_unknown",
-    "threshold",
-    "threshold_by",
-    "correction",
-    "min_cases",
-    "zero_gain",
-    "class_ties",
-    "attribute_order",
-    "order",
-    "average_filter",
-    "unknown_split_info",
-    "empty_branches",
-    "codes",
-    "weka",
-)
-EARLY_STOPS = ("max_depth", "min_split", "min_leaf", "min_gain", "chi_square")
 WHOLE = [name for name, kind in get_type_hints(Recipe).items() if kind in (int, int | None)]
-STEPS = {"min_gain": 0.01, "chi_square": 0.01, "confidence": 0.05, "ccp_alpha": 0.005}
 
 
 def row_numbers(text: str, most: int) -> list[int]:
@@ -50,19 +29,19 @@ def row_numbers(text: str, most: int) -> list[int]:
 def setting_widgets(
     names: Iterable[str], recipe: Recipe, table: Table, change: Callable[..., object], key: str = "set"
 ) -> None:
-    for name in names:
-        words, value = WORDS[name], getattr(recipe, name)
+    for name in sorted(names, key=lambda name: isinstance(getattr(recipe, name), bool)):  # tick boxes last
+        words, value = SETTINGS[name], getattr(recipe, name)
 
         def changed(new: Any, name: str = name) -> None:
             change(**{name: row_numbers(new, int(table.numbers.max())) if name == "validation_rows" else new})
 
         widget = partial(bound, label=_(words.label), key=f"{key}-{name}", change=changed)
         with st.container(gap=None):
-            if words.choices:
+            if choices_of(name):
                 widget(
                     st.selectbox,
                     value=value,
-                    **labelled(words.choices, partial(choice_text, name)),
+                    **labelled(choices_of(name), partial(choice_text, name)),
                 )
             elif isinstance(value, bool):
                 widget(st.checkbox, value=value)
@@ -82,7 +61,7 @@ def setting_widgets(
                     number,
                     value=None if value is None else kind(value),
                     min_value=kind(0),
-                    step=kind(STEPS.get(name, 1)),
+                    step=kind(words.step),
                     format="%d" if name in WHOLE else "%g",
                 )
             st.caption(_(words.help))

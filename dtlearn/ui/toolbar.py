@@ -5,13 +5,14 @@ from functools import partial
 import streamlit as st
 
 from dtlearn.data.catalogue import catalogue
+from dtlearn.engine.recipe import GROWING, settings_of
 from dtlearn.explain.settings import ALGORITHMS, algorithm_name
 from dtlearn.export.files import FORMATS, PICTURES, WITH_PARTS, export, zipped
 from dtlearn.export.report import PARTS, Contents
 from dtlearn.i18n import LANGUAGES, InputError, _, language_name
 from dtlearn.ui.changes import adjust, choose_table, open_upload, reset, use_algorithm
 from dtlearn.ui.documents import say
-from dtlearn.ui.settings import GROWING, setting_widgets
+from dtlearn.ui.settings import setting_widgets
 from dtlearn.ui.state import OWN_MARK, session
 from dtlearn.ui.widgets import action, bound, kept, labelled, pick, uploader
 
@@ -95,7 +96,7 @@ def _settings() -> None:
                 min_value=1,
                 max_value=8,
             )
-        for column, names in zip(st.columns(2), (GROWING[::2], GROWING[1::2]), strict=True):
+        for column, names in zip(st.columns(2), (settings_of(GROWING)[::2], settings_of(GROWING)[1::2]), strict=True):
             with column:
                 setting_widgets(names, lesson.recipe, lesson.data.table, adjust)
         action(_("Reset the settings"), reset)

@@ -108,7 +108,7 @@ def examine(frontier: Frontier, recipe: Recipe) -> tuple[Candidates, list[Sides]
         cells = attributes * count + nodes
         for name, values in scores._asdict().items():
             getattr(found, name).ravel()[cells] = values
-        refused = False if price is None else scores.gain < recipe.tolerance
+        refused = False if price is None else scores.gain < recipe.tolerances.equal
         found.standing.ravel()[cells] = np.where(refused, Standing.NO_GAIN_LEFT, Standing.BEATEN)
 
     parts = []
@@ -145,7 +145,7 @@ def _nominal_splits(
             continue
         for part in grouping_blocks(found, targets, recipe):
             tried = Groupings(found.tables[..., part], targets, criterion_of(frontier.table, recipe), recipe)
-            best = best_row(tried.merit, recipe.tolerance)
+            best = best_row(tried.merit, recipe.tolerances)
             kept = np.flatnonzero(tried.merit[best, np.arange(len(best))] > -np.inf)
             sides = Sides(
                 found.attributes[part][kept],

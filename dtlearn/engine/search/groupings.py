@@ -111,5 +111,5 @@ def grouping_blocks(found: Contingency, targets: Targets, recipe: Recipe) -> lis
 
 def large_enough(sizes: np.ndarray, recipe: Recipe) -> np.ndarray:
     """C4.5 wants two branches of `min_cases` rows; `min_leaf` holds for every branch that has rows."""
-    sizes = sizes + recipe.tolerance
+    sizes = sizes + recipe.tolerances.equal
     return ((sizes >= recipe.min_cases).sum(axis=0) >= 2) & (sizes >= recipe.min_leaf).all(axis=0)

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from dtlearn.engine.tolerances import Tolerances
+
 BLOCK = 65_000  # elements worked on at a time: few enough to stay in the processor's cache
 
 
@@ -42,13 +44,13 @@ def blocks(count: int, each: int) -> list[slice]:
     return [slice(start, start + step) for start in range(0, count, step)]
 
 
-def first_best(scores: np.ndarray, sizes: np.ndarray, tolerance: float) -> np.ndarray:
+def first_best(scores: np.ndarray, sizes: np.ndarray, tolerances: Tolerances) -> np.ndarray:
     """The position of each segment's largest score. A later score wins only by more than the tolerance."""
-    starts = starts_of(sizes)
+    starts, tolerance = starts_of(sizes), tolerances.equal
     best = np.maximum.reduceat(scores, starts)
     near = np.flatnonzero(scores >= (best - tolerance).repeat(sizes))
     winners = near[near.searchsorted(starts)]
-    if tolerance > 1e-9:
+    if tolerances.in_turn:
         # Weka's tolerance is wide enough for small steps to add up, and then the order of comparing matters.
         close = (scores >= (best - 2 * tolerance).repeat(sizes)) & (np.arange(len(scores)) < winners.repeat(sizes))
         for segment in np.flatnonzero(np.logical_or.reduceat(close, starts)):
@@ -60,9 +62,9 @@ def first_best(scores: np.ndarray, sizes: np.ndarray, tolerance: float) -> np.nd
     return winners
 
 
-def best_row(scores: np.ndarray, tolerance: float) -> np.ndarray:
+def best_row(scores: np.ndarray, tolerances: Tolerances) -> np.ndarray:
     """`first_best` down each column of a matrix."""
     count, columns = scores.shape
-    if tolerance <= 1e-9:
-        return (scores >= scores.max(axis=0) - tolerance).argmax(axis=0)
-    return first_best(scores.T.ravel(), np.full(columns, count), tolerance) % count
+    if not tolerances.in_turn:
+        return (scores >= scores.max(axis=0) - tolerances.equal).argmax(axis=0)
+    return first_best(scores.T.ravel(), np.full(columns, count), tolerances) % count

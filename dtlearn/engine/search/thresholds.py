@@ -11,8 +11,6 @@ from dtlearn.engine.search.frontier import Columns, Frontier
 from dtlearn.engine.search.segments import first_best
 from dtlearn.engine.search.targets import Classes, Targets
 
-WEKA_GAP = 1e-5  # J48 never cuts between values closer than this
-
 
 @dataclass(frozen=True, eq=False)
 class Scan:
@@ -77,7 +75,7 @@ def scan(
         assert isinstance(targets, Classes)
         merit = incremental.merit(frontier, labels, marks, spans, criterion)
         merit[last] = -np.inf
-        best = first_best(merit, spans, recipe.tolerance)
+        best = first_best(merit, spans, recipe.tolerances)
         tables = incremental.tables(frontier, labels, marks[best])
         return Scan(tables, tables, merit, marks, best, count, frontier, block)
 
@@ -96,7 +94,7 @@ def scan(
     if recipe.weka and known_ends is not ends:  # its tolerance applies to the gain times the known share
         merit *= (targets.sizes(known - before) / np.tile(frontier.summary.weight, len(lines))).repeat(spans)
     merit[last] = merit[last_known] = -np.inf
-    best = first_best(merit, spans, recipe.tolerance)
+    best = first_best(merit, spans, recipe.tolerances)
     return Scan(tables, tables.take(best, axis=2), merit, marks, best, count, frontier, block)
 
 
@@ -112,9 +110,9 @@ def _between_values(
         if columns.unknowns[block].any():
             known_ends = ends - np.add.reduceat(ranks == 0, ends - sizes + 1, dtype=np.intp)
             known_ends = np.where(known_ends > ends - sizes, known_ends, ends)
-    if recipe.weka:
+    if gap := recipe.tolerances.gap:
         values = _in_order(frontier.table.matrix[columns.numeric[block]], frontier.rows, lines)
-        admissible[:-1] &= values[:-1] + WEKA_GAP < values[1:]
+        admissible[:-1] &= values[:-1] + gap < values[1:]
     admissible[ends] = False
     return admissible, known_ends
 
@@ -142,8 +140,8 @@ def _keep_large_sides(
     before = np.concatenate([[0], running[ends[:-1]]])
     if recipe.weka:
         tenth = 0.1 * (running[known_ends] - before) / targets.width
-        least = np.where(tenth - least < recipe.tolerance, least, np.minimum(tenth, 25))
-    least = least - max(recipe.tolerance, 1e-9)
+        least = np.where(tenth - least < recipe.tolerances.equal, least, np.minimum(tenth, 25))
+    least = least - max(recipe.tolerances.equal, 1e-9)
     # The running weight never falls, so the cuts with enough on both sides are one stretch of each segment.
     begin = running.searchsorted(before + least).clip(ends - sizes + 1, ends + 1)
     end = running.searchsorted(running[known_ends] - least, side="right").clip(begin, ends + 1)
@@ -181,6 +179,6 @@ def place_thresholds(
     if recipe.threshold == "table":
         for place, j in enumerate(columns.numeric):
             own, values = np.flatnonzero((attributes == j) & usable), columns.sorted_values[place]
-            snapped = values[values.searchsorted(middle[own] + recipe.tolerance * recipe.weka, side="right") - 1]
+            snapped = values[values.searchsorted(middle[own] + recipe.tolerances.snap, side="right") - 1]
             middle[own] = np.where(snapped < upper[own], snapped, lower[own])
     return middle

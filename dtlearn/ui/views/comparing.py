@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from dtlearn.engine.recipe import GROWING, settings_of
 from dtlearn.explain.comparison import why_different
 from dtlearn.explain.diagram import draw
 from dtlearn.explain.settings import ALGORITHMS, algorithm_name
@@ -17,7 +18,7 @@ from dtlearn.lesson.lesson import Lesson
 from dtlearn.notation.document import Text
 from dtlearn.ui.documents import show
 from dtlearn.ui.memory import remember, shared
-from dtlearn.ui.settings import GROWING, setting_widgets
+from dtlearn.ui.settings import setting_widgets
 from dtlearn.ui.state import session
 from dtlearn.ui.waiting import evaluated, fitted
 from dtlearn.ui.widgets import bound, labelled
@@ -71,7 +72,7 @@ def one_side(sides: Sides, side: int) -> None:
         )
         with st.popover(_("Settings"), key=f"side-settings-{side}", on_change="rerun"):
             if st.session_state[f"side-settings-{side}"]:
-                setting_widgets(("prune", *GROWING), own.recipe, table, change, f"side-{side}")
+                setting_widgets(("prune", *settings_of(GROWING)), own.recipe, table, change, f"side-{side}")
     fit = fitted(own)
     result = evaluated(own, Plan("kfold"))
     score = _(

@@ -10,6 +10,7 @@ from typing import Any
 import streamlit as st
 
 from dtlearn.criteria import CRITERIA
+from dtlearn.engine.recipe import STOPPING, settings_of
 from dtlearn.explain.settings import choice_text
 from dtlearn.i18n import _
 from dtlearn.learning.learn import needs_validation
@@ -19,7 +20,7 @@ from dtlearn.pruning import PRUNERS, pruners_for
 from dtlearn.ui.changes import adjust, adopt
 from dtlearn.ui.links import link_settings, settings_text
 from dtlearn.ui.memory import remember, shared
-from dtlearn.ui.settings import EARLY_STOPS, setting_widgets
+from dtlearn.ui.settings import setting_widgets
 from dtlearn.ui.state import session
 from dtlearn.ui.widgets import action, bound, labelled, uploader
 
@@ -86,7 +87,12 @@ def method_form(chosen: Lesson, lesson: Lesson) -> None:
         elif needs_validation(lesson.recipe):
             uploader(_("Upload validation rows"), "validation", use_validation)
     with st.popover(_("Stop early")):
-        setting_widgets(EARLY_STOPS[: 4 if table.regression else 5], lesson.recipe, table, adjust)
+        setting_widgets(
+            [name for name in settings_of(STOPPING) if name != "chi_square" or not table.regression],
+            lesson.recipe,
+            table,
+            adjust,
+        )
 
 
 def use_everywhere(chosen: Lesson, lesson: Lesson) -> None:
