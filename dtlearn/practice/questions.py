@@ -18,7 +18,7 @@ from dtlearn.learning.evaluate import Evaluation
 from dtlearn.notation.document import Block, Equation, Text
 from dtlearn.practice.marking import TOLERANCE, Question
 from dtlearn.pruning import judge_of
-from dtlearn.pruning.pruner import FROM_LEAVES, Fit, Verdict
+from dtlearn.pruning.pruner import Fit, Order, Verdict
 
 MOST_BRANCHES = 6
 
@@ -177,7 +177,7 @@ def verdict_givens(fit: Fit, verdict: Verdict) -> list[Block]:
         blocks.append(Text(pruner.givens(fit, verdict)))
     if pruner.needs_validation and fit.validation is not None:
         blocks += data_table(fit.validation, np.arange(len(fit.validation)))
-    if pruner.order == FROM_LEAVES:
+    if pruner.order is Order.FROM_LEAVES:
         blocks.append(Text(_("Take the branches as they stand after their own verdicts."), "note"))
     return blocks
 

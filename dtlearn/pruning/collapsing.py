@@ -5,7 +5,7 @@ from dataclasses import replace
 from dtlearn.i18n import _
 from dtlearn.notation.document import Block, Equation, Text
 from dtlearn.pruning.passes import from_root
-from dtlearn.pruning.pruner import FROM_ROOT, Fit, Pruner, Verdict
+from dtlearn.pruning.pruner import Fit, Order, Pruner, Verdict
 from dtlearn.pruning.symbols import as_a_leaf, as_a_subtree
 
 
@@ -16,9 +16,9 @@ def collapse(fit: Fit) -> Fit:
         return fit
     errors, own = tree.over_leaves(tree.summary.loss), tree.summary.loss
 
-    def judge(node: int) -> Verdict:
+    def judge(node: int) -> Verdict[None]:
         useless = errors[node] >= own[node] - 1e-3
-        return Verdict(node, own[node], errors[node], "cut" if useless else "keep", collapsed=True)
+        return Verdict(node, own[node], errors[node], "cut" if useless else "keep", None, collapsed=True)
 
     judged = from_root(fit, judge)
     return replace(judged, verdicts=[verdict for verdict in judged.verdicts if verdict.outcome == "cut"])
@@ -32,4 +32,4 @@ def working(fit: Fit, verdict: Verdict) -> list[Block]:
     ]
 
 
-COLLAPSING = Pruner("collapse", "J48", collapse, working, FROM_ROOT, counts_rows=True)
+COLLAPSING = Pruner("collapse", "J48", collapse, working, Order.FROM_ROOT, counts_rows=True)

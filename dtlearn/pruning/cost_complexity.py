@@ -1,6 +1,7 @@
 """CART's cost-complexity pruning: of the nested subtrees, the one for a given or cross-validated α."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,10 +15,16 @@ from dtlearn.notation.document import Block, Equation, Text
 from dtlearn.notation.figures import figure
 from dtlearn.notation.formula import count, num, size, sym
 from dtlearn.pruning.collapsing import collapse
-from dtlearn.pruning.pruner import Fit, Pruner, Verdict
+from dtlearn.pruning.pruner import Fit, Order, Pruner, Verdict
 from dtlearn.pruning.weakest_links import WeakestLinks, choose_alpha
 
 ALPHA_FOLDS = 10
+
+
+class Link(NamedTuple):
+    g: float
+    leaves: int  # of the subtree when it is judged
+    stage: int  # the first nested subtree that lacks it
 
 
 def cost_complexity(fit: Fit) -> Fit:
@@ -27,8 +34,8 @@ def cost_complexity(fit: Fit) -> Fit:
     # The cuts that lead to that subtree, then the link that is strong enough to stay.
     for node, own in zip(links.order, links.stages.tolist(), strict=True):
         g, cost, leaves = links.links[node]
-        facts = {"g": g, "leaves": leaves, "stage": own}
-        verdicts.append(Verdict(node, links.risk[node], cost, "cut" if own <= stage else "keep", facts=facts))
+        facts = Link(g, leaves, own)
+        verdicts.append(Verdict(node, links.risk[node], cost, "cut" if own <= stage else "keep", facts))
         if own > stage:
             break
     return replace(fit.after(verdicts), links=links, stage=stage, alpha=choice)
@@ -53,7 +60,7 @@ def price(fit: Fit) -> float:
     return float(fit.links.alphas[fit.stage]) if fit.recipe.ccp_alpha is None else fit.recipe.ccp_alpha
 
 
-def working(fit: Fit, verdict: Verdict) -> list[Block]:
+def working(fit: Fit, verdict: Verdict[Link]) -> list[Block]:
     facts, risk, t, subtree = verdict.facts, sym("R"), sym("t"), sym("T")["t"]
     return [
         Text(
@@ -72,25 +79,25 @@ def working(fit: Fit, verdict: Verdict) -> list[Block]:
         Equation(
             sym("g")(t),
             (risk(t) - risk(subtree)) / (size(subtree) - 1),
-            (num(verdict.as_leaf) - num(verdict.as_subtree)) / (count(facts["leaves"]) - 1),
-            facts["g"],
+            (num(verdict.as_leaf) - num(verdict.as_subtree)) / (count(facts.leaves) - 1),
+            facts.g,
         ),
     ]
 
 
-def comparison(fit: Fit, verdict: Verdict) -> str:
+def comparison(fit: Fit, verdict: Verdict[Link]) -> str:
     return _(
         "g = {g} {sign} α = {alpha}.",
-        g=figure(verdict.facts["g"]),
+        g=figure(verdict.facts.g),
         sign="≤" if verdict.outcome == "cut" else ">",
         alpha=figure(price(fit)),
     )
 
 
-def givens(fit: Fit, verdict: Verdict) -> str:
+def givens(fit: Fit, verdict: Verdict[Link]) -> str:
     return (
         f"R(t) = {verdict.as_leaf:.6g}; R(Tₜ) = {verdict.as_subtree:.6g}; "
-        f"|Tₜ| = {verdict.facts['leaves']}; α = {price(fit):.6g}"
+        f"|Tₜ| = {verdict.facts.leaves}; α = {price(fit):.6g}"
     )
 
 
@@ -99,7 +106,7 @@ PRUNER = Pruner(
     N_("Cost-complexity (CART)"),
     cost_complexity,
     working,
-    N_("for each test, weakest link first:"),
+    Order.WEAKEST_FIRST,
     settings=("ccp_cost", "ccp_alpha", "one_se", "seed"),
     regression=True,
     comparison=comparison,

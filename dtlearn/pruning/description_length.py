@@ -1,6 +1,7 @@
 """Pruning by the minimum description length."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +15,17 @@ from dtlearn.notation.formula import (
     sym,
 )
 from dtlearn.pruning.passes import from_leaves
-from dtlearn.pruning.pruner import Facts, Fit, Pruner, Verdict
+from dtlearn.pruning.pruner import Fit, Pruner, Verdict
 from dtlearn.pruning.symbols import E, as_a_leaf, as_a_subtree
+
+
+class Code(NamedTuple):
+    """The bits for this node's test, for a leaf and for an error; and its errors as a leaf."""
+
+    test: float
+    leaf: float
+    error: float
+    errors: float
 
 
 def tan_code(attributes: int, classes: int, rows: float) -> tuple[float, float, float]:
@@ -35,29 +45,31 @@ def description_length(fit: Fit) -> Fit:
         uses = np.bincount(attribute[tree.internal], minlength=len(schema.attributes))
         test_costs = 1 + np.where([column.numeric for column in schema.attributes], 1, np.log(np.maximum(uses, 1)))
 
-    def subtree(node: int, parts: list[float]) -> tuple[float, Facts]:
+    def subtree(node: int, parts: list[float]) -> tuple[float, Code]:
         test = float(test_costs[attribute[node]])
-        return test + sum(parts), {"test": test, "leaf": leaf, "error": error, "errors": tree.summary.loss[node]}
+        return test + sum(parts), Code(test, leaf, error, tree.summary.loss[node])
 
     return from_leaves(fit, leaf + error * tree.summary.loss, subtree)
 
 
-def working(fit: Fit, verdict: Verdict) -> list[Block]:
+def working(fit: Fit, verdict: Verdict[Code]) -> list[Block]:
     facts, cost = verdict.facts, sym("L")
     return [
         Text(_("The best tree describes the data in the fewest bits: the tree itself, then the rows it gets wrong.")),
         Equation(
             as_a_leaf(),
             cost["leaf"] + E * cost["error"],
-            given(facts["leaf"]) + count(facts["errors"]) * num(facts["error"]),
+            given(facts.leaf) + count(facts.errors) * num(facts.error),
             verdict.as_leaf,
         ),
-        as_a_subtree(verdict, cost["test"] + sigma("v", cost["v"]), [num(facts["test"]), *map(num, verdict.parts)]),
+        as_a_subtree(verdict, cost["test"] + sigma("v", cost["v"]), [num(facts.test), *map(num, verdict.parts)]),
     ]
 
 
-def givens(fit: Fit, verdict: Verdict) -> str:
-    return "; ".join(f"{sym('L')[part].text()} = {verdict.facts[part]:.6g}" for part in ("leaf", "error", "test"))
+def givens(fit: Fit, verdict: Verdict[Code]) -> str:
+    return "; ".join(
+        f"{sym('L')[part].text()} = {getattr(verdict.facts, part):.6g}" for part in ("leaf", "error", "test")
+    )
 
 
 PRUNER = Pruner(

@@ -9,7 +9,7 @@ from dtlearn.notation.document import Block, Equation, Text
 from dtlearn.notation.figures import amount
 from dtlearn.notation.formula import ONE, Formula, count, given, num, sigma, sqrt, sym, words
 from dtlearn.pruning.pruner import Fit, Pruner, Verdict
-from dtlearn.pruning.raising import ALLOWANCE, Raising
+from dtlearn.pruning.raising import ALLOWANCE, Estimates, Raising
 from dtlearn.pruning.symbols import E, N, as_a_leaf, as_a_subtree
 
 
@@ -66,22 +66,22 @@ def _upper_limit(rows: float, errors: float, confidence: float, cost: float) -> 
     ]
 
 
-def working(fit: Fit, verdict: Verdict) -> list[Block]:
+def working(fit: Fit, verdict: Verdict[Estimates]) -> list[Block]:
     facts, confidence = verdict.facts, fit.recipe.confidence
     blocks: list[Block] = [
         Text(
             _(
                 "Rows: N = {rows}. Errors as a leaf: e = {errors}. Costs are upper limits on the errors, at CF = {cf}.",
-                rows=amount(facts["rows"]),
-                errors=amount(facts["errors"]),
+                rows=amount(facts.rows),
+                errors=amount(facts.errors),
                 cf=confidence,
             )
         ),
-        *_upper_limit(facts["rows"], facts["errors"], confidence, verdict.as_leaf),
+        *_upper_limit(facts.rows, facts.errors, confidence, verdict.as_leaf),
         as_a_subtree(verdict, sigma("v", sym("cost")["v"]), list(map(num, verdict.parts))),
     ]
-    if np.isfinite(facts["branch"]):
-        blocks.append(Equation(words(_("Largest branch, given all the rows")), None, None, facts["branch"]))
+    if np.isfinite(facts.as_branch):
+        blocks.append(Equation(words(_("Largest branch, given all the rows")), None, None, facts.as_branch))
     return [
         *blocks,
         Text(_("The simpler tree wins if it costs at most {allowance} more.", allowance=ALLOWANCE), "note"),

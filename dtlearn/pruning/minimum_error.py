@@ -7,7 +7,7 @@ from dtlearn.i18n import N_, _
 from dtlearn.notation.document import Block, Equation, Text
 from dtlearn.notation.formula import ONE, build, count, given, num, sigma, sym
 from dtlearn.pruning.passes import from_leaves
-from dtlearn.pruning.pruner import Facts, Fit, Pruner, Verdict
+from dtlearn.pruning.pruner import Fit, Pruner, Verdict
 from dtlearn.pruning.symbols import N, as_a_leaf, as_a_subtree
 
 
@@ -27,13 +27,13 @@ def minimum_error(fit: Fit) -> Fit:
     tree = fit.tree
     weight = tree.summary.weight
 
-    def backed_up(node: int, parts: list[float]) -> tuple[float, Facts]:
-        return float(weight[tree.children(node)] @ parts / weight[node]), {}
+    def backed_up(node: int, parts: list[float]) -> tuple[float, None]:
+        return float(weight[tree.children(node)] @ parts / weight[node]), None
 
     return from_leaves(fit, static_error(tree.summary.value, *mep_priors(fit)), backed_up)
 
 
-def working(fit: Fit, verdict: Verdict) -> list[Block]:
+def working(fit: Fit, verdict: Verdict[None]) -> list[Block]:
     tree, (priors, m) = fit.grown, mep_priors(fit)
     counts, weight = tree.summary.value[:, verdict.node], tree.summary.weight
     best, rows = int((counts + m * priors).argmax()), count(weight[verdict.node])

@@ -37,7 +37,7 @@ def from_leaves(
         parts = [cost[child] for child in tree.children(node)]
         as_subtree, facts = subtree(node, parts)
         cut = cost[node] <= as_subtree * (1 + EQUAL) if cut_ties else cost[node] < as_subtree * (1 - EQUAL)
-        verdicts.append(Verdict(node, cost[node], as_subtree, "cut" if cut else "keep", tuple(parts), facts))
+        verdicts.append(Verdict(node, cost[node], as_subtree, "cut" if cut else "keep", facts, tuple(parts)))
         cost[node] = cost[node] if cut else as_subtree
     return fit.after(verdicts)
 
@@ -59,8 +59,8 @@ def removal_times(tree: Tree, verdicts: list[Verdict]) -> np.ndarray:
     for index, verdict in enumerate(verdicts):
         if verdict.outcome != "keep":
             below[verdict.node] = min(below[verdict.node], index)
-        if verdict.outcome == "raise":
-            spared[verdict.node] = int(verdict.facts["child"])
+        if verdict.raised is not None:
+            spared[verdict.node] = verdict.raised
     for level in tree.levels[1:]:
         parents = tree.parent[level]
         gone[level] = np.minimum(gone[parents], np.where(spared[parents] == level, never, below[parents]))

@@ -5,7 +5,8 @@ from dtlearn.i18n import N_, _
 from dtlearn.notation.document import Block, Text
 from dtlearn.pruning import reduced_error
 from dtlearn.pruning.passes import EQUAL, from_root
-from dtlearn.pruning.pruner import FROM_ROOT, Fit, Pruner, Verdict
+from dtlearn.pruning.pruner import Fit, Order, Pruner, Verdict
+from dtlearn.pruning.reduced_error import Arrivals
 
 
 def pre_pruning(fit: Fit) -> Fit:
@@ -14,16 +15,16 @@ def pre_pruning(fit: Fit) -> Fit:
     tree = fit.tree
     losses = node_losses(tree, fit.validation)
 
-    def judge(node: int) -> Verdict:
+    def judge(node: int) -> Verdict[Arrivals]:
         parts = tuple(losses.as_leaf[tree.children(node)].tolist())
         as_leaf, split = float(losses.as_leaf[node]), sum(parts) + losses.stopping[node]
-        facts = {"rows": losses.weight[node], "stopping": losses.stopping[node]}
-        return Verdict(node, as_leaf, split, "keep" if split < as_leaf * (1 - EQUAL) else "cut", parts, facts)
+        facts = Arrivals(losses.weight[node], losses.stopping[node])
+        return Verdict(node, as_leaf, split, "keep" if split < as_leaf * (1 - EQUAL) else "cut", facts, parts)
 
     return from_root(fit, judge)
 
 
-def working(fit: Fit, verdict: Verdict) -> list[Block]:
+def working(fit: Fit, verdict: Verdict[Arrivals]) -> list[Block]:
     rows, *costs = reduced_error.working(fit, verdict)
     return [
         rows,
@@ -37,7 +38,7 @@ PRUNER = Pruner(
     N_("Pre-pruning (validation)"),
     pre_pruning,
     working,
-    FROM_ROOT,
+    Order.FROM_ROOT,
     settings=("validation_rows", "seed"),
     needs_validation=True,
     while_growing=True,

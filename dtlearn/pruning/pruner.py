@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from enum import Enum
+from typing import Generic, Literal, TypeVar
 
 from dtlearn.data.table import Table
 from dtlearn.engine.growth import Growth
@@ -12,20 +13,28 @@ from dtlearn.i18n import N_
 from dtlearn.notation.document import Block
 from dtlearn.pruning.weakest_links import AlphaChoice, WeakestLinks
 
-Facts = dict[str, float]
-FROM_LEAVES, FROM_ROOT = N_("for each test, from the leaves up:"), N_("for each test, from the root down:")
+Facts = TypeVar("Facts")  # each method has its own type for them
+
+
+class Order(Enum):
+    """How a method goes over the tree, with the line of pseudocode that says so."""
+
+    FROM_LEAVES = N_("for each test, from the leaves up:")
+    FROM_ROOT = N_("for each test, from the root down:")
+    WEAKEST_FIRST = N_("for each test, weakest link first:")
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Generic[Facts]):
     """One comparison of a node as a leaf with the node as a subtree."""
 
     node: int  # whose split is judged, by its id in the grown tree
     as_leaf: float
     as_subtree: float
     outcome: Literal["keep", "cut", "raise"]
+    facts: Facts  # whatever else the method's formulas need
     parts: tuple[float, ...] = ()  # the children's costs
-    facts: Facts = field(default_factory=dict)  # whatever else the method's formulas need
+    raised: int | None = None  # the child that takes the node's place
     collapsed: bool = False  # J48's doing, before the method proper
 
 
@@ -60,7 +69,7 @@ class Pruner:
     name: str
     prune: Callable[[Fit], Fit]
     working: Callable[[Fit, Verdict], list[Block]]  # the arithmetic of one verdict
-    order: str = FROM_LEAVES
+    order: Order = Order.FROM_LEAVES
     settings: tuple[str, ...] = ()  # those of the recipe that it reads
     needs_validation: bool = False
     while_growing: bool = False  # it judges a split before anything has grown beneath it

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,12 @@ ALLOWANCE = 0.1  # a simpler tree may be this much worse and still win
 Entries = tuple[np.ndarray, np.ndarray, np.ndarray]  # nodes, rows, weights
 
 
+class Estimates(NamedTuple):
+    rows: float
+    errors: float  # as a leaf
+    as_branch: float  # the cost of its largest branch, given all its rows; infinite if that can't be raised
+
+
 class Raising:
     """Judges, in each round, every node whose children are settled. A raised subtree is unsettled again."""
 
@@ -27,7 +34,7 @@ class Raising:
         self.cost = self.estimate(self.counts, slice(None))
         self.waiting = np.zeros(len(self.split_of), dtype=int)  # unsettled children
         self.held: dict[int, tuple[np.ndarray, np.ndarray]] = {}  # the rows and weights at each node
-        self.verdicts: list[Verdict] = []
+        self.verdicts: list[Verdict[Estimates]] = []
 
     def summarise(self, counts: np.ndarray, nodes: np.ndarray | slice) -> Summary:
         """Of these nodes with these (classes, nodes) counts. A leaf with a given label keeps it."""
@@ -45,7 +52,7 @@ class Raising:
         widths = self.splits.width[self.split_of[nodes]]
         return ranges(self.splits.first[self.split_of[nodes]], widths), widths
 
-    def run(self) -> tuple[list[Verdict], Tree]:
+    def run(self) -> tuple[list[Verdict[Estimates]], Tree]:
         rows = np.arange(len(self.table))
         self.held[self.tree.root] = (rows, np.ones(len(rows)) if self.table.weights is None else self.table.weights)
         ready = self.recount(np.array([self.tree.root]))
@@ -153,15 +160,15 @@ class Raising:
         lifted = ~cut & (as_branch < as_subtree + slack)
         for i, node in enumerate(nodes.tolist()):
             own = children[starts[i] : starts[i] + widths[i]]
-            facts = {"rows": summary.weight[i], "errors": summary.loss[i], "branch": as_branch[i], "child": heaviest[i]}
             self.verdicts.append(
                 Verdict(
                     int(self.split_of[node]),
                     as_leaf[i],
                     as_subtree[i],
                     "cut" if cut[i] else "raise" if lifted[i] else "keep",
+                    Estimates(summary.weight[i], summary.loss[i], as_branch[i]),
                     tuple(self.cost[own].tolist()),
-                    facts,
+                    int(heaviest[i]) if lifted[i] else None,
                 )
             )
             for child in own.tolist():

@@ -80,7 +80,7 @@ class Pruning(Story):
     def pseudocode(self) -> list[str]:
         pruner = PRUNERS[self.fit.recipe.prune]
         return [
-            _(pruner.order),
+            _(pruner.order.value),
             "    "
             + (
                 _("if a leaf does as well: cut")

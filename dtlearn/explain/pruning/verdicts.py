@@ -58,5 +58,5 @@ def verdict_blocks(fit: Fit, verdict: Verdict) -> list[Block]:
                 else _("Here a tie goes to the subtree, as in Zhou's book.")
             )
             comparison = sentences(comparison, rule)
-    rivals = strengths_table(fit, int(verdict.facts["stage"]) - 1) if fit.links and not verdict.collapsed else []
+    rivals = strengths_table(fit, verdict.facts.stage - 1) if fit.links and not verdict.collapsed else []
     return [Text(sentences(comparison, outcome), "result"), *pruner.working(fit, verdict), *rivals]
