@@ -11,7 +11,7 @@ from dtlearn.data.catalogue import bundled_grid, catalogue, glossary
 from dtlearn.data.grid import from_rows
 from dtlearn.explain.chapters import Chain, Chapter, Excerpt, Slide, whole
 from dtlearn.explain.evaluation.story import CrossValidation
-from dtlearn.explain.growing.story import Growing
+from dtlearn.explain.growing.story import Growing, Kind
 from dtlearn.explain.pruning.story import Pruning
 from dtlearn.explain.settings import ALGORITHMS
 from dtlearn.explain.wording import data_table
@@ -55,6 +55,10 @@ def _lesson(name: str, algorithm: str, **settings: Any) -> Lesson:
     return Lesson(Data(name, grid, dataset=book), algorithm, settings)
 
 
+def _at_root(story: Growing, *stages: tuple[Kind, int | None]) -> list[int]:
+    return [story.find(story.tree.root, *stage) for stage in stages]
+
+
 def _gain(title: str) -> list[Excerpt]:
     lesson = _lesson("insurance", "id3")
     points = (
@@ -71,7 +75,7 @@ def _trap(title: str) -> list[Excerpt]:
         Growing(learn(numbered, lesson.with_algorithm(name).recipe), depth=depth)
         for name, depth in (("id3", None), ("c45-ratio", 0))
     )
-    try_id, choose = 2, by_gain.next_node(0) - 2
+    try_id, choose, split = (Kind.SCORE, 0), (Kind.CHOOSE, None), (Kind.PARTITION, None)
     points = (
         N_("Add a column, ID, that only numbers the rows. It can predict nothing about a new row."),
         N_("What will information gain make of it?"),
@@ -82,9 +86,9 @@ def _trap(title: str) -> list[Excerpt]:
     )
     return [
         _slide(title, lesson, *points),
-        Excerpt(by_gain, [try_id, choose, len(by_gain) - 1]),
+        Excerpt(by_gain, [*_at_root(by_gain, try_id, choose), len(by_gain) - 1]),
         _slide(N_("Gain ratio"), lesson, *remedy, rows=False),
-        Excerpt(by_ratio, [try_id, choose, choose + 1]),
+        Excerpt(by_ratio, _at_root(by_ratio, try_id, choose, split)),
     ]
 
 
@@ -95,8 +99,9 @@ def _thresholds(title: str) -> list[Excerpt]:
         N_("So we cut it in two at a threshold, and try every cut to find the best."),
         N_("C4.5 takes the cut with the largest gain. Some slides go by the ratio: that is “C4.5, plain ratio”."),
     )
-    entropy, cut, score, _choose, split = range(1, 6)  # with one attribute there is nothing to choose
-    return [_slide(title, lesson, *points), Excerpt(Growing(lesson.fit, depth=0), [entropy, cut, score, split])]
+    story = Growing(lesson.fit, depth=0)  # with one attribute there is nothing to choose
+    steps = _at_root(story, (Kind.MEASURE, None), (Kind.CUT, 0), (Kind.SCORE, 0), (Kind.PARTITION, None))
+    return [_slide(title, lesson, *points), Excerpt(story, steps)]
 
 
 def _unknown(title: str) -> list[Excerpt]:
@@ -105,8 +110,10 @@ def _unknown(title: str) -> list[Excerpt]:
         N_("One cell of this table is unknown, shown as ?. That raises two questions."),
         N_("How do we score its attribute? And which branch does the row go down?"),
     )
-    story = lesson.growing(1)  # from the root's entropy to the weighted rows of its first branch
-    return [_slide(title, lesson, *points), Excerpt(story, range(1, story.next_node(0) + 1))]
+    story = lesson.growing(1)
+    root = story.tree.root
+    entropy, weighted_rows = story.find(root, Kind.MEASURE), story.find(story.tree.children(root)[0], Kind.CHECK)
+    return [_slide(title, lesson, *points), Excerpt(story, range(entropy, weighted_rows + 1))]
 
 
 def _pruning(title: str) -> list[Excerpt]:

@@ -1,7 +1,8 @@
 """The story of a tree's growth, step by step."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from enum import Enum, auto
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +20,27 @@ from dtlearn.notation.document import Block, Details, Diagram, Step, Story, Text
 from dtlearn.pruning.pruner import Fit
 
 RESULT_SHEET = -1
-CHECK, MEASURE, SCORE, CHOOSE, PARTITION, READ_RULES = range(6)
+
+
+class Kind(Enum):
+    """What a step does at its node, in the order that the steps come."""
+
+    CHECK = auto()
+    MEASURE = auto()
+    CUT = auto()  # a numeric attribute takes two steps, to find its cut and to score it, so that each fits a screen
+    SCORE = auto()
+    CHOOSE = auto()
+    PARTITION = auto()
+
+
+class Stage(NamedTuple):
+    kind: Kind
+    attribute: int | None = None  # the one that is cut or scored
+
+
+# Each kind's line of the pseudocode, from 0. dtlearn/textbook marks the same lines, from 1.
+LINES = {Kind.CHECK: 0, Kind.MEASURE: 1, Kind.CUT: 2, Kind.SCORE: 2, Kind.CHOOSE: 3, Kind.PARTITION: 4}
+RULES_LINE = 5
 
 
 class Growing(Story):
@@ -36,10 +57,9 @@ class Growing(Story):
         self.order = tree.nodes if fit.recipe.order == "breadth" else np.array(tree.preorder)
         if depth is not None:
             self.order = self.order[np.isin(self.order, np.concatenate(tree.levels[: depth + 1]))]
-        # A numeric attribute takes two steps, to find its cut and to score it, so that each fits a screen.
-        self.worth = np.array([1 + column.numeric for column in tree.schema.attributes])
-        candidates = fit.growth.records.count_candidates(self.worth)[self.order]
-        # Rows; then impurity, each candidate and the ranking; then the partition.
+        # As many steps as `stages` lists, counted for all nodes at once.
+        worth = np.array([1 + column.numeric for column in tree.schema.attributes])
+        candidates = fit.growth.records.count_candidates(worth)[self.order]
         self.lengths = 1 + np.where(candidates > 0, candidates + 2, 0) + (tree.widths[self.order] > 0)
         self.starts = np.append(0, self.lengths.cumsum())
         self.position = np.full(len(tree.split_of), -1)
@@ -50,6 +70,20 @@ class Growing(Story):
 
     def _locate(self, index: int) -> int:
         return int(self.starts.searchsorted(index, side="right")) - 1
+
+    def stages(self, node: int) -> list[Stage]:
+        found, columns = self.fit.growth.records.candidates(node), self.tree.schema.attributes
+        tries = [
+            Stage(kind, j)
+            for j in ([] if found is None else np.flatnonzero(found.standing).tolist())
+            for kind in ((Kind.CUT, Kind.SCORE) if columns[j].numeric else (Kind.SCORE,))
+        ]
+        scoring = [Stage(Kind.MEASURE), *tries, Stage(Kind.CHOOSE)] if tries else []
+        return [Stage(Kind.CHECK), *scoring, *([] if self.tree.is_leaf(node) else [Stage(Kind.PARTITION)])]
+
+    def find(self, node: int, kind: Kind, attribute: int | None = None) -> int:
+        """The index of the step that does this at a node."""
+        return int(self.starts[self.position[node]]) + self.stages(node).index(Stage(kind, attribute))
 
     def next_node(self, index: int) -> int:
         return int(self.starts[min(self._locate(index) + 1, len(self.order))])
@@ -100,28 +134,27 @@ class Growing(Story):
         tree, position = self.tree, self._locate(index)
         if position == len(self.order):
             return self._rules()
-        node, offset = int(self.order[position]), index - self.starts[position]
-        at = self.inspector[node]
-        working, tries = None, [j for j in at.candidates for _step in range(self.worth[j])]
-        if offset == 0:
-            title, line, blocks = _("The rows at this node"), CHECK, steps.rows_blocks(at)
-            if index == 0:
-                blocks = [*self._opening(), *blocks, *steps.preparation_blocks(self.fit.growth)]
-        elif offset == 1:
-            title = _("Squared error") if tree.schema.regression else _(at.impurity.name)
-            line, blocks = MEASURE, steps.impurity_blocks(at)
-        elif offset < 2 + len(tries):
-            working = at.working(j := tries[offset - 2])
-            name, line, misprints = tree.schema.names[j], SCORE, self.misprints if node == tree.root else ()
-            if self.worth[j] == 2 and tries.index(j) == offset - 2:
+        at = self.inspector[node := int(self.order[position])]
+        kind, j = self.stages(node)[index - self.starts[position]]
+        working, misprints = None if j is None else at.working(j), self.misprints if node == tree.root else ()
+        if working:
+            name = tree.schema.names[working.split.attribute]
+            if kind is Kind.CUT:
                 title, blocks = _("Where to cut “{name}”", name=name), cut_blocks(at, working, misprints)
             else:
                 title, blocks = _("Try “{name}”", name=name), attribute_blocks(at, working, misprints)
-        elif offset == 2 + len(tries):
-            title, line, blocks = _("Choose the attribute"), CHOOSE, ranking_blocks(at)
+        elif kind is Kind.CHECK:
+            title, blocks = _("The rows at this node"), steps.rows_blocks(at)
+            if index == 0:
+                blocks = [*self._opening(), *blocks, *steps.preparation_blocks(self.fit.growth)]
+        elif kind is Kind.MEASURE:
+            title = _("Squared error") if tree.schema.regression else _(at.impurity.name)
+            blocks = steps.impurity_blocks(at)
+        elif kind is Kind.CHOOSE:
+            title, blocks = _("Choose the attribute"), ranking_blocks(at)
         else:
             working = at.applied(tree.split(node))
-            title, line, blocks = _("Split the rows"), PARTITION, partition_blocks(at, working)
+            title, blocks = _("Split the rows"), partition_blocks(at, working)
         rows = data_table(
             at.table,
             at.rows,
@@ -131,7 +164,7 @@ class Growing(Story):
         )
         if index == 0 and glossary_note(tree.schema):
             rows.append(Text(_("For a table in English, pick “Buys computer” from the list."), "note"))
-        return Step(title, place_text(tree, node), blocks, node, line, rows, self.pseudocode())
+        return Step(title, place_text(tree, node), blocks, node, LINES[kind], rows, self.pseudocode())
 
     def _opening(self) -> list[Block]:
         blocks: list[Block] = [
@@ -168,4 +201,4 @@ class Growing(Story):
             *glossary_note(tree.schema),
             *([Text(which_tree(self.fit), "note")] if self.fit.verdicts else []),
         ]
-        return Step(_("The tree and its rules"), _("Finished"), blocks, None, READ_RULES, code=self.pseudocode())
+        return Step(_("The tree and its rules"), _("Finished"), blocks, None, RULES_LINE, code=self.pseudocode())
