@@ -9,10 +9,11 @@ from typing import Any, Self
 import numpy as np
 
 from dtlearn.i18n import InputError, Note, _
+from dtlearn.support.immutable import ReadOnlyArrays
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class Cells(ReadOnlyArrays):
     """A column of text. Each distinct text is kept once, in order of appearance, so it is interpreted once."""
 
     texts: list[str]
@@ -62,7 +63,7 @@ class Reading:
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class Grid(ReadOnlyArrays):
     names: tuple[str, ...]
     columns: tuple[Cells | np.ndarray, ...]  # a DataFrame's numbers stay numbers
     lines: np.ndarray  # where each row stands in its file, for messages

@@ -7,6 +7,7 @@ import numpy as np
 
 from dtlearn.data.grid import number_text
 from dtlearn.i18n import InputError, Note, _, listed
+from dtlearn.support.immutable import ReadOnlyArrays
 from dtlearn.support.lazy import lazy
 
 UNSEEN = -1.0  # the code of a value that the training table doesn't have
@@ -61,7 +62,7 @@ class Schema:
 
 
 @dataclass(frozen=True, eq=False)
-class Table(Schema):
+class Table(Schema, ReadOnlyArrays):
     matrix: np.ndarray  # (attributes, rows): a number or a value's code, NaN where unknown
     y: np.ndarray  # (rows,): class codes, or numbers for regression; never unknown
     numbers: np.ndarray  # (rows,): each row's number in the table as it was read, from 1

@@ -15,7 +15,8 @@ from dtlearn.engine.prepare import Preparation, prepare
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.recorder import Batch, Recorder
 from dtlearn.engine.search.candidates import Candidates, Sides, examine
-from dtlearn.engine.search.frontier import Columns, Frontier
+from dtlearn.engine.search.columns import Columns, sort_columns
+from dtlearn.engine.search.frontier import Frontier
 from dtlearn.engine.search.segments import owners_of
 from dtlearn.engine.search.surrogates import find_surrogates
 from dtlearn.engine.search.thresholds import place_thresholds
@@ -111,6 +112,7 @@ class Grower:
         return self.recorder
 
     def roots(self, samples: Sequence[np.ndarray]) -> Frontier | None:
+        """The first frontier, or None if every root is a leaf."""
         sizes = np.array([len(rows) for rows in samples])
         rows, owners = np.concatenate(samples), owners_of(sizes)
         weights = None if self.table.weights is None else self.table.weights[rows]
@@ -120,15 +122,18 @@ class Grower:
         ids, kept = np.flatnonzero(reason == Reason.SPLIT), reason[owners] == Reason.SPLIT
         if not len(ids):
             return None
+        ranks, order = sort_columns(self.columns)
+        is_whole = len(samples) == 1 and np.array_equal(rows, np.arange(len(self.table)))
         return Frontier(
             self.columns,
+            ranks,
             0,
             ids,
             summary.take(ids),
             sizes[ids],
             rows[kept],
             None if weights is None else weights[kept],
-            self.columns.presort(rows[kept], owners[kept]),
+            order if is_whole else ranks.presort(rows[kept], owners[kept]),
         )
 
     def split(self, frontier: Frontier) -> Frontier | None:
@@ -178,6 +183,7 @@ class Grower:
     def partition(
         self, frontier: Frontier, winner: np.ndarray, reason: np.ndarray, threshold: np.ndarray, sides: list[Sides]
     ) -> tuple[Splits, tuple[Surrogates, ...], Sent, Summary]:
+        """The nodes' splits and surrogates, where each entry goes, and the summary of the children."""
         splitting = reason <= Reason.CHOSEN
         splits = make_splits(frontier, winner, splitting, threshold, sides, self.recipe)
         surrogates = find_surrogates(frontier, splits) if self.with_surrogates else ()

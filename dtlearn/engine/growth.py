@@ -9,10 +9,11 @@ from dtlearn.data.table import Table
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search.candidates import Candidates
 from dtlearn.engine.tree import Tree
+from dtlearn.support.immutable import ReadOnlyArrays
 
 
 @dataclass(frozen=True, eq=False)
-class Records:
+class Records(ReadOnlyArrays):
     """Why each node is as it is. Nodes are scored in batches, and their candidates stay in those batches."""
 
     reason: np.ndarray  # (nodes,): a Reason

@@ -32,6 +32,7 @@ def make_splits(
     sides: list[Sides],
     recipe: Recipe,
 ) -> Splits:
+    """The frontier's splits, from three (nodes,) arrays. Children are numbered from 0."""
     width, unknown_branch = np.where(splitting, 2, 0), np.full(len(splitting), UNKNOWN)
     if recipe.unknown == "branch" and frontier.table.has_unknowns:
         unknown = np.isnan(frontier.table.matrix[attribute[frontier.owners], frontier.rows])

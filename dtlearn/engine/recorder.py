@@ -46,7 +46,7 @@ class Recorder:
         batches = self.batches
         return Records(
             self._by_id([batch.reason for batch in batches], np.concatenate(self.stops)),
-            tuple(batch.found for batch in batches),
+            tuple(batch.found.frozen() for batch in batches),
             self._by_id([np.full(len(batch.ids), k) for k, batch in enumerate(batches)], np.full(self.count, -1)),
             self._by_id([np.arange(len(batch.ids)) for batch in batches], np.zeros(self.count, int)),
         )

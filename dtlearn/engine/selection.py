@@ -7,7 +7,7 @@ import numpy as np
 from dtlearn.data.table import Table
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search.candidates import Candidates, Standing
-from dtlearn.engine.search.frontier import Columns
+from dtlearn.engine.search.columns import Columns
 from dtlearn.engine.search.segments import best_row
 from dtlearn.engine.search.thresholds import sliver
 from dtlearn.engine.summary import Summary
@@ -42,6 +42,7 @@ def least_to_split(columns: Columns, recipe: Recipe) -> float:
 
 
 def stopping_checks(summary: Summary, depth: int, columns: Columns, recipe: Recipe) -> np.ndarray:
+    """(nodes,): the Reason that makes each a leaf before any attribute is scored, or else SPLIT."""
     too_deep = recipe.max_depth is not None and depth >= recipe.max_depth
     reason = np.full(len(summary.weight), Reason.MAX_DEPTH if too_deep else Reason.SPLIT, dtype=np.int8)
     reason[summary.weight < least_to_split(columns, recipe) - recipe.tolerances.equal] = Reason.TOO_FEW_ROWS

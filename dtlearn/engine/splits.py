@@ -8,6 +8,7 @@ import numpy as np
 
 from dtlearn.engine.search.segments import ranges, starts_of
 from dtlearn.i18n import InputError, _
+from dtlearn.support.immutable import ReadOnlyArrays
 
 UNKNOWN, NO_BRANCH = -1, -2
 MAX_PIECES = 40_000_000
@@ -39,7 +40,7 @@ def value_keys(nodes: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class Splits:
+class Splits(ReadOnlyArrays):
     """The splits of many nodes, as arrays. Each is (nodes,), except the last two, which are (pairs,)."""
 
     attribute: np.ndarray  # its place among the attributes; any valid one where there is no split
@@ -105,13 +106,13 @@ class Splits:
 
 
 @dataclass(frozen=True, eq=False)
-class Surrogates:
+class Surrogates(ReadOnlyArrays):
     """The stand-in of one rank for each node's split."""
 
     splits: Splits
-    flipped: np.ndarray  # its first branch leads to the primary split's second
-    agreement: np.ndarray
-    adjusted: np.ndarray
+    flipped: np.ndarray  # (nodes,): its first branch leads to the primary split's second
+    agreement: np.ndarray  # (nodes,): the share of the known rows that it sends the primary split's way
+    adjusted: np.ndarray  # (nodes,): how far that is from the larger side's share towards 1
 
     def branch(self, nodes: np.ndarray, matrix: np.ndarray, rows: np.ndarray) -> np.ndarray:
         branch = self.splits.branch(nodes, matrix, rows)
@@ -121,10 +122,10 @@ class Surrogates:
 class Sent(NamedTuple):
     """Where entries went, in their order. One that stops at its node isn't listed; a divided one is, once a piece."""
 
-    source: np.ndarray
-    branch: np.ndarray
-    child: np.ndarray
-    weights: np.ndarray | None
+    source: np.ndarray  # (pieces,): the entry that it came from; ascending
+    branch: np.ndarray  # (pieces,)
+    child: np.ndarray  # (pieces,)
+    weights: np.ndarray | None  # (pieces,): an entry's pieces add up to its weight. None if all weigh 1
 
 
 def send(

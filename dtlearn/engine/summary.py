@@ -6,10 +6,11 @@ import numpy as np
 
 from dtlearn.criteria import TINY
 from dtlearn.data.table import Table
+from dtlearn.support.immutable import ReadOnlyArrays
 
 
 @dataclass(frozen=True, eq=False)
-class Summary:
+class Summary(ReadOnlyArrays):
     weight: np.ndarray  # (nodes,): the rows, with a divided one counted by its share
     value: np.ndarray  # (classes, nodes): counts that add up to the weight. For regression (1, nodes): the mean
     loss: np.ndarray  # (nodes,): as a leaf, the rows misclassified or the sum of squared errors

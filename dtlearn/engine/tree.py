@@ -17,13 +17,14 @@ from dtlearn.engine.prepare import Preparation
 from dtlearn.engine.search.segments import ranges
 from dtlearn.engine.splits import Split, Splits, Surrogates
 from dtlearn.engine.summary import Summary
+from dtlearn.support.immutable import ReadOnlyArrays, read_only
 from dtlearn.support.lazy import lazy
 
 LEAF = -1
 
 
 @dataclass(frozen=True, eq=False)
-class Tree:
+class Tree(ReadOnlyArrays):
     schema: Schema  # the columns as the splits see them, after the preparation
     preparation: Preparation
     loss: Loss
@@ -47,12 +48,12 @@ class Tree:
     @lazy
     def widths(self) -> np.ndarray:
         """(nodes,): the number of children."""
-        return np.where(self.split_of == LEAF, 0, self.splits.width[self.split_of])
+        return read_only(np.where(self.split_of == LEAF, 0, self.splits.width[self.split_of]))
 
     @lazy
     def firsts(self) -> np.ndarray:
         """(nodes,): the first child; meaningless at a leaf."""
-        return self.splits.first[self.split_of]
+        return read_only(self.splits.first[self.split_of])
 
     def is_leaf(self, node: int) -> bool:
         return bool(self.split_of[node] == LEAF)
@@ -69,19 +70,19 @@ class Tree:
         levels = [np.array([self.root])]
         while (widths := self.widths[levels[-1]]).any():
             levels.append(ranges(self.firsts[levels[-1]], widths))
-        return levels
+        return list(map(read_only, levels))
 
     @lazy
     def nodes(self) -> np.ndarray:
         """The ids beneath the root and its own, breadth-first."""
-        return np.concatenate(self.levels)
+        return read_only(np.concatenate(self.levels))
 
     @lazy
     def parent(self) -> np.ndarray:
         """(nodes,): -1 for the root, and for ids that are not in the tree."""
         parent = np.full(len(self.split_of), -1)
         parent[self.nodes[1:]] = self.nodes.repeat(self.widths[self.nodes])
-        return parent
+        return read_only(parent)
 
     @lazy
     def preorder(self) -> list[int]:
@@ -94,11 +95,11 @@ class Tree:
 
     @lazy
     def leaves(self) -> np.ndarray:
-        return self.nodes[self.split_of[self.nodes] == LEAF]
+        return read_only(self.nodes[self.split_of[self.nodes] == LEAF])
 
     @lazy
     def internal(self) -> np.ndarray:
-        return self.nodes[self.split_of[self.nodes] != LEAF]
+        return read_only(self.nodes[self.split_of[self.nodes] != LEAF])
 
     @property
     def depth(self) -> int:
@@ -127,7 +128,7 @@ class Tree:
     @lazy
     def leaf_counts(self) -> np.ndarray:
         """(nodes,): the leaves beneath each."""
-        return self.over_leaves(np.ones(len(self.split_of))).astype(int)
+        return read_only(self.over_leaves(np.ones(len(self.split_of))).astype(int))
 
     # What a node says
 
@@ -143,12 +144,12 @@ class Tree:
         for level in self.levels[1:]:
             empty = level[silent[level]]
             output[:, empty] = output[:, self.parent[empty]]
-        return output
+        return read_only(output)
 
     @lazy
     def prediction(self) -> np.ndarray:
         """(nodes,): the class's code, or the number, that each predicts as a leaf."""
-        return self.loss.decide(self.output)
+        return read_only(self.loss.decide(self.output))
 
     def tied_classes(self, node: int) -> list[int]:
         return tied_classes(self.output[:, node])

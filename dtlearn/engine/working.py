@@ -9,7 +9,8 @@ from dtlearn import criteria
 from dtlearn.engine.growth import Growth
 from dtlearn.engine.recipe import criterion_of
 from dtlearn.engine.search.candidates import Candidates, Measures, Standing, correction, is_corrected, measure
-from dtlearn.engine.search.frontier import Columns, Frontier
+from dtlearn.engine.search.columns import Columns, Ranks, sort_columns
+from dtlearn.engine.search.frontier import Frontier
 from dtlearn.engine.search.groupings import Groupings, contingencies
 from dtlearn.engine.search.segments import best_row
 from dtlearn.engine.search.surrogates import find_surrogates
@@ -25,14 +26,14 @@ class Tried:
     """Every cut or grouping of one attribute that the grower compared."""
 
     scores: Measures
-    remainder: np.ndarray  # the branches' weighted impurity, or their squared error
-    left: np.ndarray  # the rows on each one's first side
+    remainder: np.ndarray  # (tried,): the branches' weighted impurity, or their squared error
+    left: np.ndarray  # (tried,): the rows on the first side
     best: int
-    tied: np.ndarray
+    tied: np.ndarray  # (tried,): as good as the best, which is one of them
     search: str  # "cuts", or how the groupings were found
-    lower: np.ndarray  # cuts: the neighbouring values. Groupings: which of `values` go left, grouping x value
-    upper: np.ndarray  # groupings: the values present
-    count: int = 0
+    lower: np.ndarray  # cuts: (tried,), the value below. Groupings: (tried, values), whether a value goes left
+    upper: np.ndarray  # cuts: (tried,), the value above. Groupings: (values,), the codes present
+    count: int = 0  # all that were compared, which may be more than are kept here
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,7 @@ class Working:
     """One attribute's split at one node."""
 
     split: Split
-    branch: np.ndarray  # of each of the node's rows; -1 where unknown
+    branch: np.ndarray  # (the node's entries,): -1 where unknown
     branches: Summary
     known: Summary  # of the rows with a known value
     price: float
@@ -72,11 +73,17 @@ class Inspector:
     def root(self) -> "NodeWorking":
         return NodeWorking(self, self.tree.root, np.arange(len(self.growth.table)), self.growth.table.weights)
 
+    @lazy
+    def ranks(self) -> Ranks:
+        return sort_columns(self.columns)[0]
+
     def thresholds(self, attributes: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
         return place_thresholds(self.columns, attributes, lower, upper, self.growth.recipe)
 
 
 class NodeWorking:
+    """One node's entries, as `rows` of the table with their `weights`, and all that can be worked out from them."""
+
     def __init__(self, inspector: Inspector, node: int, rows: np.ndarray, weights: np.ndarray | None) -> None:
         self.inspector, self.tree, self.node, self.rows, self.weights = inspector, inspector.tree, node, rows, weights
         self.growth = inspector.growth
@@ -177,12 +184,20 @@ class NodeWorking:
         return summarise(self.table, self.rows[sent.source], sent.weights, sent.child, working.split.width).value
 
     def _whole_frontier(self) -> Frontier:
-        return self._frontier_with(self.inspector.columns.presort(self.rows, np.zeros(len(self.rows), np.intp)))
+        return self._frontier_with(self.inspector.ranks.presort(self.rows, np.zeros(len(self.rows), np.intp)))
 
     def _frontier_with(self, order: np.ndarray) -> Frontier:
         ids, sizes = np.array([self.node]), np.array([len(self.rows)])
         return Frontier(
-            self.inspector.columns, 0, ids, self.tree.summary.take(ids), sizes, self.rows, self.weights, order
+            self.inspector.columns,
+            self.inspector.ranks,
+            0,
+            ids,
+            self.tree.summary.take(ids),
+            sizes,
+            self.rows,
+            self.weights,
+            order,
         )
 
     def applied(self, split: Split, price: float = 0.0, tried: Tried | None = None) -> Working:

@@ -17,6 +17,7 @@ from dtlearn.i18n import InputError, _
 from dtlearn.learning import metrics
 from dtlearn.learning.learn import learn, learn_each, needs_validation
 from dtlearn.pruning.pruner import Fit
+from dtlearn.support.immutable import ReadOnlyArrays
 from dtlearn.support.lazy import lazy
 
 LOO_UP_TO, KFOLD_UP_TO, MOST_FOLDS = 50, 10_000, 2_000
@@ -36,7 +37,7 @@ def default_method(rows: int) -> Literal["holdout", "kfold", "loo"]:
 
 
 @dataclass(frozen=True, eq=False)
-class Evaluation:
+class Evaluation(ReadOnlyArrays):
     plan: Plan
     recipe: Recipe
     table: Table

@@ -39,10 +39,11 @@ class Raising:
     def summarise(self, counts: np.ndarray, nodes: np.ndarray | slice) -> Summary:
         """Of these nodes with these (classes, nodes) counts. A leaf with a given label keeps it."""
         summary = Summary.of_counts(counts)
-        if self.tree.labels is not None:
-            given = np.flatnonzero(~np.isnan(labels := self.tree.labels[nodes]))
-            summary.loss[given] = summary.weight[given] - counts[labels[given].astype(int), given]
-        return summary
+        if self.tree.labels is None:
+            return summary
+        labels = self.tree.labels[nodes]
+        right = counts[np.nan_to_num(labels).astype(int), np.arange(len(labels))]
+        return replace(summary, loss=np.where(np.isnan(labels), summary.loss, summary.weight - right))
 
     def estimate(self, counts: np.ndarray, nodes: np.ndarray | slice) -> np.ndarray:
         summary = self.summarise(counts, nodes)

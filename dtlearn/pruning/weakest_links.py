@@ -28,7 +28,11 @@ def link_strength(as_leaf: float, as_subtree: float, leaves: int) -> float:
 
 
 class WeakestLinks:
-    """The nested subtrees T0 … Tn. T0 is the grown tree; `alphas[k]` is the price of a leaf from which Tk is best."""
+    """The nested subtrees T0 … Tn. T0 is the grown tree; `alphas[k]` is the price of a leaf from which Tk is best.
+
+    order: the tests that are ever cut by themselves, weakest first. stages: for each, the first k that lacks it.
+    alphas: (n + 1,), ascending from 0. risk: (nodes,).
+    """
 
     def __init__(self, tree: Tree, recipe: Recipe) -> None:
         self.tree, self.recipe, self.risk = tree, recipe, risk(tree, recipe)

@@ -14,6 +14,7 @@ from dtlearn.engine.search.groupings import Groupings, contingencies, grouping_b
 from dtlearn.engine.search.segments import best_row, blocks
 from dtlearn.engine.search.targets import Targets
 from dtlearn.engine.search.thresholds import scan
+from dtlearn.support.immutable import read_only
 
 
 class Standing(IntEnum):
@@ -26,9 +27,12 @@ class Standing(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """Attribute x node. Tables and scans aren't kept: `working` recomputes them for the node on show."""
+    """Each attribute's best split at each node. Every array is (attributes, nodes), and 0 for no candidate.
 
-    standing: np.ndarray
+    Tables and scans aren't kept: `working` recomputes them for the node on show.
+    """
+
+    standing: np.ndarray  # a Standing
     improvement: np.ndarray  # by the recipe's criterion, times the known share, less any correction
     score: np.ndarray  # what is ranked: the improvement, or the gain ratio
     lower: np.ndarray  # the values on either side of the best cut
@@ -41,7 +45,11 @@ class Candidates:
     def empty(cls, attributes: int, nodes: int) -> Self:
         return cls(np.zeros((attributes, nodes), np.int8), *np.zeros((len(fields(cls)) - 1, attributes, nodes)))
 
+    def frozen(self) -> Self:
+        return type(self)(*(read_only(getattr(self, field.name)) for field in fields(self)))
+
     def at(self, node: int) -> Self:
+        """One node's, as (attributes,) arrays."""
         return type(self)(*(getattr(self, field.name)[:, node] for field in fields(self)))
 
     @property
@@ -52,13 +60,15 @@ class Candidates:
 class Sides(NamedTuple):
     """For some segments, the values present and the branch that each would take."""
 
-    attributes: np.ndarray
-    nodes: np.ndarray
-    values: np.ndarray
-    branches: np.ndarray | None  # None: a branch for each
+    attributes: np.ndarray  # (segments,)
+    nodes: np.ndarray  # (segments,)
+    values: np.ndarray  # (values, segments): codes, ascending
+    branches: np.ndarray | None  # (values, segments). None: a branch for each
 
 
 class Measures(NamedTuple):
+    """Of some splits, each as (splits,). See Candidates."""
+
     improvement: np.ndarray
     score: np.ndarray
     gain: np.ndarray
@@ -85,11 +95,13 @@ def measure(
         improvement = share * np.maximum(criteria.variance_reduction(tables), 0)
         return Measures(improvement, improvement, *np.zeros((3, *improvement.shape)))
     # Gain, split information and Gini are recorded under every criterion, to be shown side by side.
-    after = {impurity: criteria.weighted(impurity, tables) for impurity in (criteria.ENTROPY, criteria.GINI)}
+    after: dict[criteria.Impurity | None, np.ndarray] = {
+        impurity: criteria.weighted(impurity, tables) for impurity in (criteria.ENTROPY, criteria.GINI)
+    }
     gain = share * criteria.decrease(criteria.ENTROPY, tables, after[criteria.ENTROPY]) - price
     unknown = np.maximum(weight - known, 0) if table.has_unknowns and recipe.unknown_split_info else 0.0
     criterion = criterion_of(table, recipe)
-    improvement = share * criterion.improvement(tables, criterion.impurity and after.get(criterion.impurity)) - price
+    improvement = share * criterion.improvement(tables, after.get(criterion.impurity)) - price
     score = criterion.normalise(improvement, tables, unknown)
     return Measures(improvement, score, gain, criteria.split_information(tables, unknown), after[criteria.GINI])
 
@@ -99,6 +111,7 @@ def with_unknown_branch(tables: np.ndarray, totals: np.ndarray) -> np.ndarray:
 
 
 def examine(frontier: Frontier, recipe: Recipe) -> tuple[Candidates, list[Sides]]:
+    """Every attribute's best split at every node, and for the nominal ones which values go where."""
     table, columns, targets = frontier.table, frontier.columns, frontier.targets
     count, criterion = len(frontier.ids), criterion_of(table, recipe)
     found, sides = Candidates.empty(len(table.attributes), count), []

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from dtlearn.data.table import Table
+from dtlearn.engine.search.columns import Columns, Ranks
 from dtlearn.engine.search.segments import blocks, owners_of, starts_of
 from dtlearn.engine.search.targets import Targets, targets_of
 from dtlearn.engine.splits import Sent
@@ -17,74 +18,18 @@ from dtlearn.engine.summary import Summary
 from dtlearn.support.lazy import lazy
 
 
-class Columns:
-    """What never changes about a table's attributes while a tree grows."""
-
-    def __init__(self, table: Table) -> None:
-        self.table = table
-        is_numeric = np.array([column.numeric for column in table.attributes])
-        self.numeric, self.nominal = np.flatnonzero(is_numeric), np.flatnonzero(~is_numeric)
-        self.value_counts = np.array([len(column.labels) for column in table.attributes])
-        self.unknown_code = int(self.value_counts.max())
-        self.codes = np.empty((len(self.nominal), len(table)), dtype=np.min_scalar_type(self.unknown_code))
-        for place, j in enumerate(self.nominal):
-            self.codes[place] = np.fmin(table.matrix[j], self.unknown_code)
-
-    @lazy
-    def sorted_values(self) -> list[np.ndarray]:
-        parts = [part for part in (self.table.matrix, self.table.unlabelled) if part is not None]
-        return [np.sort(np.concatenate([part[j] for part in parts])) for j in self.numeric]
-
-    @lazy
-    def _sorted(self) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
-        """The one sort of each numeric column. Its order is handed to the root and then let go."""
-        order = np.empty((len(self.numeric), len(self.table)), dtype=np.uint32)
-        ranks, unknowns = np.zeros(order.shape, dtype=np.min_scalar_type(len(self.table))), np.zeros(len(order), int)
-        for place, j in enumerate(self.numeric):
-            order[place] = by_value = self.table.matrix[j].argsort()
-            values = self.table.matrix[j].take(by_value)
-            known = values.searchsorted(np.nan)
-            rises = np.append(True, values[1:known] > values[: max(known - 1, 0)])[:known]
-            ranks[place][by_value[:known]], unknowns[place] = rises.cumsum(dtype=ranks.dtype), len(values) - known
-        return [order], ranks.astype(np.min_scalar_type(ranks.max(initial=0)), copy=False), unknowns
-
-    @property
-    def ranks(self) -> np.ndarray:
-        """Each value's rank among its column's distinct values, from 1; 0 if unknown. Small, so quick to look up."""
-        return self._sorted[1]
-
-    @property
-    def unknowns(self) -> np.ndarray:
-        return self._sorted[2]
-
-    @lazy
-    def distinct(self) -> np.ndarray:
-        """Whether a numeric column has neither ties nor unknowns."""
-        return self.ranks.max(axis=1) == len(self.table)
-
-    def presort(self, rows: np.ndarray, owners: np.ndarray) -> np.ndarray:
-        """For each numeric attribute, the entries by node and then by value, unknown values last."""
-        if self._sorted[0] and np.array_equal(rows, np.arange(len(self.table))) and owners[0] == owners[-1]:
-            return self._sorted[0].pop()
-        order = np.empty((len(self.numeric), len(rows)), dtype=np.uint32)
-        narrow = owners.astype(np.min_scalar_type(owners.max(initial=0)))
-        for place, ranks in enumerate(self.ranks):
-            by_value = (ranks.take(rows) - ranks.dtype.type(1)).argsort(kind="stable")  # 0 wraps round to the end
-            order[place] = by_value[narrow[by_value].argsort(kind="stable")]
-        return order
-
-
 @dataclass(frozen=True, eq=False)
 class Frontier:
     columns: Columns
+    ranks: Ranks
     depth: int
-    ids: np.ndarray
+    ids: np.ndarray  # (nodes,): in the tree. Within a frontier a node goes by its place here
     summary: Summary
-    sizes: np.ndarray  # entries at each node
-    rows: np.ndarray
-    weights: np.ndarray | None  # None while every entry weighs 1
-    order: np.ndarray
-    memo: dict[str, Any] = field(default_factory=dict)  # what the scans of several attributes share
+    sizes: np.ndarray  # (nodes,): the entries at each, never 0
+    rows: np.ndarray  # (entries,): each one's row of the table
+    weights: np.ndarray | None  # (entries,), all above 0; None while every entry weighs 1
+    order: np.ndarray  # (numeric, entries): each line lists the entries by node, then by value, unknown values last
+    memo: dict[str, Any] = field(default_factory=dict)  # what several scans share; a frontier has only one grower
 
     @property
     def table(self) -> Table:
@@ -92,10 +37,12 @@ class Frontier:
 
     @lazy
     def starts(self) -> np.ndarray:
+        """(nodes,): each node's first entry."""
         return starts_of(self.sizes)
 
     @lazy
     def owners(self) -> np.ndarray:
+        """(entries,): each entry's node; ascending."""
         return owners_of(self.sizes)
 
     @lazy
@@ -103,11 +50,13 @@ class Frontier:
         return targets_of(self.table, self.rows, self.weights, self.owners, self.summary)
 
     def halves(self) -> list["Frontier"]:
+        """Two frontiers with about half the entries each. Needs at least two nodes."""
         node = int(np.clip(self.starts.searchsorted(len(self.rows) // 2), 1, len(self.ids) - 1))
         entry = self.starts[node]
         return [
             Frontier(
                 self.columns,
+                self.ranks,
                 self.depth,
                 self.ids[nodes],
                 self.summary.take(nodes),
@@ -145,9 +94,9 @@ class Frontier:
                         )
                         order[block, side] = moved.compress(own).reshape(len(order[block]), -1)
             if second < len(kept):  # one pass for each of a thousand branches would cost more than a fresh sort
-                order[:, second:] = int(second) + self.columns.presort(rows[second:], owners_of(sizes)[second:])
+                order[:, second:] = int(second) + self.ranks.presort(rows[second:], owners_of(sizes)[second:])
         weights = None if sent.weights is None else sent.weights[kept]
         nodes = child[starts]
         return Frontier(
-            self.columns, self.depth + 1, first_id + nodes, summary.take(nodes), sizes, rows, weights, order
+            self.columns, self.ranks, self.depth + 1, first_id + nodes, summary.take(nodes), sizes, rows, weights, order
         )

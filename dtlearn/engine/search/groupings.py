@@ -22,10 +22,10 @@ Search = Literal["all", "single", "ordered", "heuristic"]
 class Contingency:
     """The tables of those segments (an attribute at a node) that have the same number of values present."""
 
-    attributes: np.ndarray
-    nodes: np.ndarray
-    values: np.ndarray  # value x segment
-    tables: np.ndarray  # class x value x segment
+    attributes: np.ndarray  # (segments,)
+    nodes: np.ndarray  # (segments,)
+    values: np.ndarray  # (values, segments): codes, ascending
+    tables: np.ndarray  # (classes, values, segments), of the known rows
 
 
 def contingencies(frontier: Frontier, block: slice, targets: Targets) -> Iterator[Contingency]:
@@ -68,7 +68,7 @@ def search_for(values: int, targets: Targets, recipe: Recipe) -> Search:
 
 @cache
 def _subsets(values: int) -> np.ndarray:
-    """Grouping x value: whether it's on the left. The first value always is, so no grouping comes twice."""
+    """(groupings, values): whether it's on the left. The first value always is, so no grouping comes twice."""
     bits = 2 * np.arange(2 ** (values - 1) - 1) + 1
     return (bits[:, None] >> np.arange(values)) & 1 > 0
 
@@ -91,13 +91,13 @@ class Groupings:
             order = key.argsort(axis=0, kind="stable")
             self.ranks = order.argsort(axis=0)
             left = np.take_along_axis(tables, order[None], axis=1).cumsum(axis=1)[:, :-1]
-        self.tables = np.stack([left, total - left], axis=1)  # class x side x grouping x segment
-        self.merit = criterion.merit(self.tables)
+        self.tables = np.stack([left, total - left], axis=1)  # (classes, 2, groupings, segments)
+        self.merit = criterion.merit(self.tables)  # (groupings, segments); -inf where a side is too small
         if recipe.min_cases or recipe.min_leaf:
             self.merit[~large_enough(targets.sizes(self.tables), recipe)] = -np.inf
 
     def left(self, chosen: np.ndarray) -> np.ndarray:
-        """Value x segment: which values are on the left in each segment's chosen grouping."""
+        """(values, segments): which values are on the left in each segment's chosen grouping."""
         if self.search == "all":
             return _subsets(self.values)[chosen].T
         return np.arange(self.values)[:, None] == chosen if self.search == "single" else self.ranks <= chosen

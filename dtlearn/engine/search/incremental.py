@@ -32,6 +32,7 @@ def _changes(frontier: Frontier, terms: Terms) -> tuple[float, list[tuple[np.nda
 def merit(
     frontier: Frontier, labels: np.ndarray, marks: np.ndarray, spans: np.ndarray, criterion: Criterion
 ) -> np.ndarray:
+    """(marks,): each cut's merit, from the sorted entries' classes and each segment's number of marks."""
     assert criterion.terms
     if "changes" not in frontier.memo:  # the same for every attribute
         frontier.memo["changes"] = _changes(frontier, criterion.terms)
@@ -50,7 +51,7 @@ def merit(
 
 
 def tables(frontier: Frontier, labels: np.ndarray, cuts: np.ndarray) -> np.ndarray:
-    """Class x side x segment, for one cut in each segment."""
+    """(classes, 2, segments): the table of one cut in each segment."""
     classes, ends = len(frontier.summary.value), np.tile(frontier.sizes, len(labels) // len(frontier.rows)).cumsum()
     sides = np.diff(np.stack([cuts + 1, ends], axis=1).ravel(), prepend=0)
     cells = (np.arange(len(sides)) * classes).repeat(sides) + labels

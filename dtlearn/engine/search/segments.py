@@ -16,6 +16,8 @@ def unit_for(largest_total: float) -> float:
 
 
 class RunningSum:
+    """Cumulative sums of the same values, taken in any order."""
+
     def __init__(self, values: np.ndarray) -> None:
         self.unit = unit_for(np.abs(values).sum() * max(1, BLOCK // len(values)))  # a block goes over them that often
         self.units = np.rint(values / self.unit).astype(np.int64)
@@ -26,10 +28,12 @@ class RunningSum:
 
 
 def starts_of(sizes: np.ndarray) -> np.ndarray:
+    """[2, 1, 3] -> [0, 2, 3]"""
     return sizes.cumsum() - sizes
 
 
 def owners_of(sizes: np.ndarray) -> np.ndarray:
+    """[2, 1, 3] -> [0, 0, 1, 2, 2, 2]"""
     return np.arange(len(sizes)).repeat(sizes)
 
 

@@ -24,9 +24,9 @@ class _Weighted:
 class Classes(_Weighted):
     """Each entry's class. Tables made from it hold class counts on axis 0."""
 
-    labels: np.ndarray
-    weights: np.ndarray | None
-    width: int
+    labels: np.ndarray  # (entries,)
+    weights: np.ndarray | None  # (entries,)
+    width: int  # the number of classes: a table's length on axis 0
 
     def sizes(self, table: np.ndarray) -> np.ndarray:
         return table.sum(axis=0)
@@ -70,8 +70,8 @@ class Numbers(_Weighted):
     Tables made from it hold the rows and the sum of their targets on axis 0.
     """
 
-    deviations: np.ndarray  # times the weight
-    weights: np.ndarray | None
+    deviations: np.ndarray  # (entries,), times the weight
+    weights: np.ndarray | None  # (entries,)
     width: int = 2
 
     def sizes(self, table: np.ndarray) -> np.ndarray:

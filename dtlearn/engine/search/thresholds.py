@@ -7,7 +7,8 @@ import numpy as np
 from dtlearn.criteria import Criterion
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search import incremental
-from dtlearn.engine.search.frontier import Columns, Frontier
+from dtlearn.engine.search.columns import Columns
+from dtlearn.engine.search.frontier import Frontier
 from dtlearn.engine.search.segments import first_best
 from dtlearn.engine.search.targets import Classes, Targets
 
@@ -16,12 +17,12 @@ from dtlearn.engine.search.targets import Classes, Targets
 class Scan:
     """Cuts of several attributes at several nodes. A *segment* is one attribute at one node."""
 
-    tables: np.ndarray  # class x side x cut; complete only when every cut was asked for
-    best_tables: np.ndarray
-    merit: np.ndarray  # -inf for the marks that only close a segment
-    marks: np.ndarray  # each cut's place in the sorted entries
-    best: np.ndarray  # each segment's best cut
-    count: np.ndarray  # each segment's number of cuts, as the correction counts them
+    tables: np.ndarray  # (classes, 2, marks), of the known rows; complete only when every cut was asked for
+    best_tables: np.ndarray  # (classes, 2, segments)
+    merit: np.ndarray  # (marks,): higher is better; -inf for the marks that only close a segment
+    marks: np.ndarray  # (marks,): positions in the sorted entries, ascending; each segment's last entry is one
+    best: np.ndarray  # (segments,): an index into `marks`; its merit is -inf if the segment has no cut
+    count: np.ndarray  # (segments,): the number of cuts, as the correction counts them
     frontier: Frontier
     block: slice
 
@@ -47,6 +48,11 @@ def scan(
     recipe: Recipe,
     every_cut: bool = False,
 ) -> Scan:
+    """Score the cuts of a `block` of the numeric attributes, at every node.
+
+    The sorted entries of all segments are laid end to end. A cut is known by its *mark*: the position of the last
+    entry on its left. Without `every_cut`, those that can't be a segment's best are skipped.
+    """
     lines = frontier.order[block].astype(np.intp)  # stored narrow, but look-ups want it wide
     order = lines.ravel()
     sizes = np.tile(frontier.sizes, len(lines))
@@ -104,10 +110,10 @@ def _between_values(
     """Whether a cut may follow each sorted entry, and each segment's last entry with a known value."""
     columns = frontier.columns
     admissible, known_ends = np.ones(lines.size, dtype=bool), ends
-    if not columns.distinct[block].all():
-        ranks = _in_order(columns.ranks[block], frontier.rows, lines)
+    if not frontier.ranks.distinct[block].all():
+        ranks = _in_order(frontier.ranks.ranks[block], frontier.rows, lines)
         np.less(ranks[:-1], ranks[1:], out=admissible[:-1])
-        if columns.unknowns[block].any():
+        if frontier.ranks.unknowns[block].any():
             known_ends = ends - np.add.reduceat(ranks == 0, ends - sizes + 1, dtype=np.intp)
             known_ends = np.where(known_ends > ends - sizes, known_ends, ends)
     if gap := recipe.tolerances.gap:
@@ -118,6 +124,7 @@ def _between_values(
 
 
 def _in_order(cells: np.ndarray, rows: np.ndarray, lines: np.ndarray) -> np.ndarray:
+    """(attributes, table rows) cells, as one run in the order of the sorted entries."""
     offsets = np.arange(len(lines))[:, None] * len(rows)
     return cells.take(rows, axis=1).take(lines + offsets if len(lines) > 1 else lines).ravel()
 
@@ -132,6 +139,7 @@ def _keep_large_sides(
     sizes: np.ndarray,
     recipe: Recipe,
 ) -> None:
+    """Strikes from `admissible` the cuts that leave too little weight on a side."""
     least: float | np.ndarray = max(recipe.min_cases, recipe.min_leaf, sliver(frontier.columns, recipe))
     if not (least or recipe.weka):
         return
