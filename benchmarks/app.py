@@ -89,12 +89,12 @@ def run() -> None:
         for rows in (45, 750, 80_000):
             nodes = len(dtlearn.fit(table(rows).round(4), algorithm="cart").tree.nodes)
             _upload(page, rows, f"y{rows}")
-            own = _presses(page, ".dt-player", 80)
+            press = _presses(page, ".dt-player", 80)
             other.goto(f"{theirs.url}/?nodes={nodes}" if nodes < 1000 else "about:blank")
             rerun = (
                 nodes < 1000 and other.wait_for_selector("svg .node") and _presses(other, "[data-testid=stMain]", 12)
             )
-            row(f"{nodes:,} nodes", own, rerun or "not tried", rerun / own if rerun else "")
+            row(f"{nodes:,} nodes", press, rerun or "not tried", rerun / press if rerun else "")
 
         header("In the app, from the click", "Seconds")
         pages = {

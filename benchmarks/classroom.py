@@ -21,7 +21,7 @@ TABLES = ("insurance", "buys_computer", "weather_numeric", "watermelon_2", "wate
 
 async def _student(port: int, number: int, until: float, waits: list[float]) -> None:
     await asyncio.sleep(PAUSE * number / STUDENTS)
-    own, cached, widget, algorithm = random.Random(number), set[str](), "", ""
+    dice, cached, widget, algorithm = random.Random(number), set[str](), "", ""
     async with connect(f"ws://127.0.0.1:{port}/_stcore/stream", max_size=None, proxy=None) as socket:
         while (start := time.perf_counter()) < until:
             request = BackMsg()
@@ -30,7 +30,7 @@ async def _student(port: int, number: int, until: float, waits: list[float]) -> 
             )
             request.rerun_script.cached_message_hashes.extend(cached)  # as a browser reports them
             if widget:
-                algorithm = own.choice([name for name in ("ID3", "C4.5", "CART") if name != (algorithm or "ID3")])
+                algorithm = dice.choice([name for name in ("ID3", "C4.5", "CART") if name != (algorithm or "ID3")])
                 request.rerun_script.widget_states.widgets.add(id=widget).string_array_value.data.append(algorithm)
             await socket.send(request.SerializeToString())
             while not (reply := ForwardMsg.FromString(await socket.recv(decode=False))).HasField("script_finished"):

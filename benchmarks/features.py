@@ -51,8 +51,8 @@ def _features(folder: Path, scale: int) -> Iterator[Feature]:
             lambda kind=kind: fit().export(folder / f"out.{kind}"),
             ["export", *data, "-o", folder / f"out.{kind}"],
         )
-    own = fit().lesson
-    yield "The lecture and this table, offline", lambda: lecture_file(lecture([*USUAL, OWN], own)), None
+    lesson = fit().lesson
+    yield "The lecture and this table, offline", lambda: lecture_file(lecture([*USUAL, OWN], lesson)), None
     made = folder / "homework"
     yield (
         "Homework, 6 variants",
@@ -72,10 +72,13 @@ def run() -> None:
         for pair in zip(_features(Path(usual), 1), _features(Path(large), 10), strict=True):
             commands = [
                 partial(
-                    subprocess.run, [sys.executable, "-m", "dtlearn", *map(str, own)], capture_output=True, check=True
+                    subprocess.run,
+                    [sys.executable, "-m", "dtlearn", *map(str, arguments)],
+                    capture_output=True,
+                    check=True,
                 )
-                for _title, _call, own in pair
-                if own
+                for _title, _call, arguments in pair
+                if arguments
             ]
             row(
                 pair[0][0],

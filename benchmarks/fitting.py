@@ -51,8 +51,8 @@ def fits() -> None:
             if y.dtype.kind == "f"
             else DecisionTreeClassifier(criterion="entropy" if "algorithm" in options else "gini")
         )
-        own, theirs = race(ours, partial(peer.fit, x, y), rounds=2 if len(frame) > 50_000 else 5)
-        row(title, own, theirs, theirs / own, target, peak_megabytes(ours))
+        seconds, theirs = race(ours, partial(peer.fit, x, y), rounds=2 if len(frame) > 50_000 else 5)
+        row(title, seconds, theirs, theirs / seconds, target, peak_megabytes(ours))
 
 
 def _weka_seconds(frame: pd.DataFrame) -> float:
@@ -71,8 +71,8 @@ def _scored(frame: pd.DataFrame, plan: Plan) -> object:
 def uses() -> None:
     header("Work", "Ours, s", "Beside", "Theirs, s", "Ours / theirs", "Target")
 
-    def compare(title: str, beside: str, target: str, own: float, theirs: float) -> None:
-        row(title, own, beside, theirs, own / theirs, target)
+    def compare(title: str, beside: str, target: str, seconds: float, theirs: float) -> None:
+        row(title, seconds, beside, theirs, seconds / theirs, target)
 
     large = table(100_000)
     if WEKA.exists() and shutil.which("java"):
@@ -110,7 +110,7 @@ def uses() -> None:
     million = partial(dtlearn.fit, table(1_000_000), algorithm="cart")
     compare(f"1,000,000 rows (peak {peak_megabytes(million)} MB)", "our 100,000", "20", *race(million, fit, rounds=1))
     commands = (
-        partial(subprocess.check_output, [sys.executable, *own])
-        for own in (["-m", "dtlearn", "fit", "insurance"], ["-c", "import pandas"])
+        partial(subprocess.check_output, [sys.executable, *arguments])
+        for arguments in (["-m", "dtlearn", "fit", "insurance"], ["-c", "import pandas"])
     )
     compare("`dtlearn fit insurance`", "`import pandas`", "1.5", *race(*commands, rounds=7))

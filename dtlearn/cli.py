@@ -77,7 +77,7 @@ def _lesson(
         note(
             _(
                 "The validation rows are not used: only these pruning methods need them: {methods}.",
-                methods=listed(key for key, own in PRUNERS.items() if own.needs_validation),
+                methods=listed(key for key, pruner in PRUNERS.items() if pruner.needs_validation),
             )
         )
     return lesson
@@ -89,7 +89,7 @@ def tree_command(summary: str) -> Callable[[Callable[..., None]], Callable[..., 
 
 def _with_lesson(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command DATA and the options that every command that grows a tree has, as its `lesson`."""
-    shared, own = inspect.signature(_lesson).parameters, list(inspect.signature(command).parameters.values())[1:]
+    shared, particular = inspect.signature(_lesson).parameters, list(inspect.signature(command).parameters.values())[1:]
 
     @wraps(command)
     def run(**given: Any) -> None:
@@ -97,7 +97,9 @@ def _with_lesson(command: Callable[..., None]) -> Callable[..., None]:
             command(_lesson(**{name: given.pop(name) for name in shared}), **given)
 
     first, *options = shared.values()
-    parameters = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in (first, *own, *options)]
+    parameters = [
+        parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in (first, *particular, *options)
+    ]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
@@ -159,8 +161,8 @@ def predict(lesson: Lesson, new: Annotated[str, Argument(help=_("The rows to pre
     from dtlearn.export.spreadsheet import with_predictions
 
     output, notes = lesson.predict(grid := open_rows(new, lesson.data))
-    for own in notes:
-        note(own)
+    for remark in notes:
+        note(remark)
     csv.writer(sys.stdout, lineterminator="\n").writerows(with_predictions(grid, lesson.fit.tree, output))
 
 

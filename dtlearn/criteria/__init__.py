@@ -9,7 +9,7 @@ from dtlearn.criteria.squared_error import SQUARED_ERROR, variance_reduction
 from dtlearn.support.plugins import discover
 
 CRITERIA: dict[str, Criterion] = discover(__name__, "CRITERION")
-IMPURITIES = tuple(dict.fromkeys(own.impurity for own in CRITERIA.values() if own.impurity))
+IMPURITIES = tuple(dict.fromkeys(criterion.impurity for criterion in CRITERIA.values() if criterion.impurity))
 
 __all__ = [
     "CRITERIA",

@@ -171,8 +171,8 @@ class Grower:
             elif choice.attribute is None:
                 reason[node] = Reason.CHOSEN_LEAF
             else:
-                winner[node], own = impose(choice, node, frontier, found, sides)
-                reason[node], threshold[node] = Reason.CHOSEN, np.nan if own is None else own
+                winner[node], imposed = impose(choice, node, frontier, found, sides)
+                reason[node], threshold[node] = Reason.CHOSEN, np.nan if imposed is None else imposed
         nodes = np.flatnonzero(
             (reason <= Reason.CHOSEN) & (self.columns.value_counts[winner] == 0) & np.isnan(threshold)
         )

@@ -71,9 +71,9 @@ class Splits(ReadOnlyArrays):
         if not np.isnan(self.threshold[node]):
             return Split(attribute, float(self.threshold[node]), unknown_branch=unknown)
         base = int(node) << _VALUE_BITS
-        own = slice(*self.keys.searchsorted([base, base + (1 << _VALUE_BITS)]))
+        pairs = slice(*self.keys.searchsorted([base, base + (1 << _VALUE_BITS)]))
         groups: list[list[int]] = [[] for _branch in range(width)]
-        for key, branch in zip(self.keys[own].tolist(), self.branches[own].tolist(), strict=True):
+        for key, branch in zip(self.keys[pairs].tolist(), self.branches[pairs].tolist(), strict=True):
             groups[branch].append(key - base)
         return Split(attribute, None, tuple(map(tuple, groups)), unknown)
 
@@ -85,8 +85,8 @@ class Splits(ReadOnlyArrays):
         span = int(values.max(initial=0)) + 2  # the last place is for a value never seen, whose code is -1
         if len(self.width) * span <= len(nodes):  # so many rows that a full table of the pairs pays for itself
             table, listed = np.full((len(self.width), span), NO_BRANCH), self.keys & _VALUE_MASK
-            own = listed < span - 1
-            table[self.keys[own] >> _VALUE_BITS, listed[own]] = self.branches[own]
+            occurring = listed < span - 1
+            table[self.keys[occurring] >> _VALUE_BITS, listed[occurring]] = self.branches[occurring]
             return table.take(nodes * span + values)
         wanted = value_keys(nodes, values)
         found = self.keys.searchsorted(wanted).clip(max=len(self.keys) - 1)

@@ -105,8 +105,8 @@ class NodeWorking:
             self.recipe.unknown,
             tree.surrogates,
         )
-        own = sent.child == child
-        return self.rows[sent.source[own]], None if sent.weights is None else sent.weights[own]
+        arrived = sent.child == child
+        return self.rows[sent.source[arrived]], None if sent.weights is None else sent.weights[arrived]
 
     @property
     def reason(self) -> Reason:
@@ -135,9 +135,9 @@ class NodeWorking:
 
     @lazy
     def thresholds(self) -> dict[int, float]:
-        own = np.array([j for j in self.candidates if self.table.attributes[j].numeric], dtype=np.intp)
-        named = self.inspector.thresholds(own, self.found.lower[own], self.found.upper[own])
-        return dict(zip(own.tolist(), named.tolist(), strict=True))
+        numeric = np.array([j for j in self.candidates if self.table.attributes[j].numeric], dtype=np.intp)
+        named = self.inspector.thresholds(numeric, self.found.lower[numeric], self.found.upper[numeric])
+        return dict(zip(numeric.tolist(), named.tolist(), strict=True))
 
     def _frontier(self, j: int) -> Frontier:
         columns, order = self.inspector.columns, np.empty((0, 0), np.intp)

@@ -57,29 +57,29 @@ class Chain(Story):
         story, steps = self.excerpts[number]
         return number, story, steps[index - self.starts[number]]
 
-    def _index_of(self, number: int, own: int | None) -> int | None:
+    def _index_of(self, number: int, step: int | None) -> int | None:
         steps = self.excerpts[number].steps
-        return self.starts[number] + steps.index(own) if own is not None and own in steps else None
+        return self.starts[number] + steps.index(step) if step is not None and step in steps else None
 
     def step(self, index: int) -> Step:
-        _number, story, own = self._locate(index)
-        return story.step(own)
+        _number, story, step = self._locate(index)
+        return story.step(step)
 
     def moment(self, index: int) -> int:
         return self._locate(index)[2]
 
     def next_node(self, index: int) -> int:
-        number, story, own = self._locate(index)
-        following = self._index_of(number, story.next_node(own))
+        number, story, step = self._locate(index)
+        following = self._index_of(number, story.next_node(step))
         return following if following is not None and following > index else min(self.starts[number + 1], len(self) - 1)
 
     def sheet(self, index: int) -> tuple[int, Hashable] | None:
-        number, story, own = self._locate(index)
-        return None if (sheet := story.sheet(own)) is None else (number, sheet)
+        number, story, step = self._locate(index)
+        return None if (sheet := story.sheet(step)) is None else (number, sheet)
 
     def diagram(self, sheet: tuple[int, Hashable]) -> Diagram:
-        number, own = sheet
-        diagram = self.excerpts[number].story.diagram(own)
+        number, inner = sheet
+        diagram = self.excerpts[number].story.diagram(inner)
         return replace(diagram, boxes=[replace(box, jump=self._index_of(number, box.jump)) for box in diagram.boxes])
 
     def chapters(self) -> dict[int, str]:

@@ -34,8 +34,8 @@ def split_blocks(table: np.ndarray) -> list[Block]:
         return counts_blocks(table)
     counts, a = table.sum(axis=1), sym("a")
     rows = [
-        Row([name, *map(amount, own), result(float(criteria.entropy(own)))])
-        for name, own in ((_("Before the split"), counts), (_("Left"), table[:, 0]), (_("Right"), table[:, 1]))
+        Row([name, *map(amount, part), result(float(criteria.entropy(part)))])
+        for name, part in ((_("Before the split"), counts), (_("Left"), table[:, 0]), (_("Right"), table[:, 1]))
     ]
     before, after = eq.impurity_equation(criteria.ENTROPY, counts), eq.weighted_equation(criteria.ENTROPY, table, a)
     filled = num(float(criteria.entropy(counts))) - num(float(criteria.weighted(criteria.entropy, table)))
@@ -62,10 +62,10 @@ def row_number_blocks(table: Table, added: bool) -> tuple[list[Block], list[Bloc
     at, rows = Inspector(growth).root, data_table(table, np.arange(len(table)), focus=0 if added else None, most=24)
     if not at.candidates:
         return [Text(_("No attribute is left that separates these rows."))], rows
-    found, own, names = at.found, at.candidates, table.names
+    found, candidates, names = at.found, at.candidates, table.names
 
     def row(i: int) -> Row:
-        j = own[i]
+        j = candidates[i]
         return Row(
             [
                 names[j],
@@ -75,8 +75,10 @@ def row_number_blocks(table: Table, added: bool) -> tuple[list[Block], list[Bloc
             ]
         )
 
-    by_gain, by_ratio = (names[own[values[own].argmax()]] for values in (found.gain, found.score))
-    blocks = best_rows([_("Attribute"), _("Gain"), _("Split information"), _("Gain ratio")], found.gain[own], row)
+    by_gain, by_ratio = (names[candidates[values[candidates].argmax()]] for values in (found.gain, found.score))
+    blocks = best_rows(
+        [_("Attribute"), _("Gain"), _("Split information"), _("Gain ratio")], found.gain[candidates], row
+    )
     blocks.append(Text(_("Gain picks “{gain}”. The ratio picks “{ratio}”.", gain=by_gain, ratio=by_ratio), "result"))
     if added:
         blocks.append(

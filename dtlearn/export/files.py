@@ -71,7 +71,7 @@ def export(lesson: Lesson, kind: str, stem: str, contents: Contents) -> dict[str
 
 def write_export(lesson: Lesson, path: Path, parts: Collection[str] | None, depth: int | None) -> list[Path]:
     contents = Contents(tuple(PARTS) if parts is None else [part.strip() for part in parts], depth)
-    if os.path.isfile(path) and any(os.path.isfile(own) and path.samefile(own) for own in lesson.paths):
+    if os.path.isfile(path) and any(os.path.isfile(source) and path.samefile(source) for source in lesson.paths):
         raise InputError(_("“{path}” is one of the inputs. Choose another name for the export.", path=path))
     lesson.fit  # noqa: B018 (a lesson that can't be grown is not worth saving either)
     main, *pictures = export(lesson, path.suffix[1:].lower(), path.stem, contents).items()

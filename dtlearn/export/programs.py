@@ -174,13 +174,13 @@ def program(decisions: Decisions, language: Language) -> bytes:
         budget[0] -= tree.widths[node]
         column, branches, unknown = decisions.branching(node)
         name = language.text(decisions.names[column])
-        cell, own = language.cell(column, name), language.give.format(literal(decisions.answer(node)))
+        cell, fallback = language.cell(column, name), language.give.format(literal(decisions.answer(node)))
         follows = unknown is not None and unknown != node
         lines = guarded(
             f"unknown({cell})",
             statements(unknown, FUNCTION_DEPTH + 1, budget)
             if follows and unknown is not None
-            else [language.refuse.format(name=name) if unknown is None else own],
+            else [language.refuse.format(name=name) if unknown is None else fallback],
         )
         if language is C and decisions.columns[column].numeric:  # the others' number() throws
             lines += guarded(f"isnan(number({cell}))", [language.refuse])
@@ -198,7 +198,7 @@ def program(decisions: Decisions, language: Language) -> bytes:
             lines += guarded(
                 condition, statements(child, FUNCTION_DEPTH + 1 if child == unknown else depth + 1, budget)
             )
-        return [*lines, own]  # a value that no training row here had
+        return [*lines, fallback]  # a value that no training row here had
 
     done = set()
     while todo:

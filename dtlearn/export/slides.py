@@ -101,7 +101,7 @@ def _section_slides(blocks: Iterable[Block]) -> str:
         elif not isinstance(block, Details):
             pages.append((heading, [block]))
             is_open = not isinstance(block, Diagram)
-    return "".join(_slide(heading, Slide().render(own)) for heading, own in pages)
+    return "".join(_slide(heading, Slide().render(page)) for heading, page in pages)
 
 
 def _template(name: str, xml: str) -> str:

@@ -131,7 +131,7 @@ def _worded(rows: list[list[int]], theme: int, numeric: bool) -> Grid:
     del columns[3 if numeric else 4]
     values = [[value.strip() for value in words.split(",")] if words else None for _name, _colon, words in columns]
     cells = [
-        ["?" if code < 0 else own[code] if own else str(code) for code, own in zip(row, values, strict=True)]
+        ["?" if code < 0 else labels[code] if labels else str(code) for code, labels in zip(row, values, strict=True)]
         for row in rows
     ]
     return from_rows([name.strip() for name, _colon, _words in columns], cells)
@@ -153,7 +153,7 @@ def _suits(grid: Grid, request: Request) -> bool:
             return False
     inspector = Inspector(growth)
     tried = (inspector[node].working(tree.split(node).attribute).tried for node in tree.internal)
-    return all(own is None or own.tied.sum() == 1 for own in tried)
+    return all(search is None or search.tied.sum() == 1 for search in tried)
 
 
 def _is_clear(growth: Growth) -> bool:

@@ -70,17 +70,17 @@ def _fits(tree: Tree, node: int, text: str) -> bool:
     table = tree.schema
     words = _words(tree, text)
     cuts = set(re.findall(r"[<>]=?\s*[\d.]*", text))
-    own: set[str] = set()
+    matched: set[str] = set()
     for step in tree.lineage(node)[1:]:
         parent, branch = int(tree.parent[step]), tree.branch_to(step)
         split = tree.split(parent)
         column = table.attributes[split.attribute]
         if column.numeric:
-            own = {cut for cut in cuts if _branch_of_cut(tree, parent, cut) == [branch]}
+            matched = {cut for cut in cuts if _branch_of_cut(tree, parent, cut) == [branch]}
         else:
-            own = words & {column.labels[code] for code in split.groups[branch]}
-        words, cuts = words - own - {column.name}, cuts - own
-    return bool(own) and not (words or cuts)
+            matched = words & {column.labels[code] for code in split.groups[branch]}
+        words, cuts = words - matched - {column.name}, cuts - matched
+    return bool(matched) and not (words or cuts)
 
 
 def likely_node(tree: Tree, place: str, among: Iterable[int]) -> int | None:

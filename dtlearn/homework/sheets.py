@@ -124,11 +124,11 @@ def _placed(sheet: Sheet, fit: Fit, marks: Marks) -> tuple[Growth, dict[Path, li
         line, node = found
         waiting.remove(line)
         answered[tree.path(node)] = line
-        own = mentioned(table.names, line[-1])
-        if len(own) == 1 and not tree.is_leaf(node) and table.index(own[0]) in Inspector(growth)[node].candidates:
-            line[-1] = own[0]
-            if own[0] != table.names[tree.split(node).attribute]:
-                choices[tree.path(node)] = Choice(own[0])
+        chosen = mentioned(table.names, line[-1])
+        if len(chosen) == 1 and not tree.is_leaf(node) and table.index(chosen[0]) in Inspector(growth)[node].candidates:
+            line[-1] = chosen[0]
+            if chosen[0] != table.names[tree.split(node).attribute]:
+                choices[tree.path(node)] = Choice(chosen[0])
                 growth = grow(table, fit.recipe, choices)
                 tree = growth.tree
     marks.remarks += [

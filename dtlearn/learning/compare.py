@@ -60,6 +60,6 @@ def responsible(one: Fit, other: Fit, at: Difference) -> list[str]:
         except InputError:
             continue
         differing = (other.grown.path(pair.other) for pair in _differences(tree, other.grown))
-        if not any(own == path[: len(own)] for own in differing):
+        if not any(found == path[: len(found)] for found in differing):
             return list(subset)
     return names

@@ -71,11 +71,11 @@ class Evaluation(ReadOnlyArrays):
         """Whether the user's validation table is, or is part of, the tested rows."""
         if self.validation is None or not needs_validation(self.recipe):
             return False
-        own, tested = (
+        validating, tested = (
             {(*row,) for row in np.nan_to_num(np.vstack([t.matrix, t.y]), nan=np.inf).T.tolist()}
             for t in (self.validation, self.tested)
         )
-        return own <= tested or tested <= own
+        return validating <= tested or tested <= validating
 
     def scores(self, code: int) -> np.ndarray:
         return self.output[code] if code < len(self.output) else np.zeros(len(self.tested))
@@ -115,10 +115,10 @@ def evaluate(
             if test is None
             else [learn(table, recipe, validation, choices)]
         ):
-            tree, own = fit.tree, np.flatnonzero(fold_of == len(leaves))
-            output[:, own] = outputs(tree, tested.matrix[:, own])
-            predicted[own], baseline[own] = (
-                tree.loss.decide(output[:, own]),
+            tree, held = fit.tree, np.flatnonzero(fold_of == len(leaves))
+            output[:, held] = outputs(tree, tested.matrix[:, held])
+            predicted[held], baseline[held] = (
+                tree.loss.decide(output[:, held]),
                 tree.loss.decide(tree.output[:, [tree.root]]),
             )
             leaves.append(len(tree.leaves))

@@ -46,8 +46,8 @@ def _lesson(name: str, algorithm: str, **settings: Any) -> Lesson:
 
     def translated(value: Any) -> Any:
         if isinstance(value, dict):
-            return {key: translated(own) for key, own in value.items()}
-        return [translated(own) for own in value] if isinstance(value, list | tuple) else words.get(value, value)
+            return {key: translated(item) for key, item in value.items()}
+        return [translated(item) for item in value] if isinstance(value, list | tuple) else words.get(value, value)
 
     if grid.names[-1] in words:
         grid = from_rows(translated(grid.names), translated(grid.rows()))
@@ -176,13 +176,17 @@ def _chapter(name: str, lang: str) -> Chapter:
     return Chapter(title, tell(title))
 
 
-def lecture(topics: Iterable[str], own: Lesson) -> Chain:
+def lecture(topics: Iterable[str], lesson: Lesson) -> Chain:
     return Chain(
-        [chapter for name in topics for chapter in (_own(own) if name == OWN else [_chapter(name, language.get())])]
+        [
+            chapter
+            for name in topics
+            for chapter in (_worked_example(lesson) if name == OWN else [_chapter(name, language.get())])
+        ]
     )
 
 
-def _own(lesson: Lesson) -> Sequence[Chapter]:
+def _worked_example(lesson: Lesson) -> Sequence[Chapter]:
     growing, *rest = lesson_chapters(bounded_growing(lesson, None))
     title, (_name, how) = N_("A worked example"), ALGORITHMS[lesson.algorithm]
     return [Chapter(title, [_slide(title, lesson, how), *growing.excerpts]), *rest]

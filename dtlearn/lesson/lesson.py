@@ -124,11 +124,11 @@ class Lesson:
                 "Rows with a value of “{name}” that training never saw: {count}, from row {row} on. "
                 "Where that is tested, they get the node's majority or mean.",
                 name=column.name,
-                count=own.sum(),
-                row=grid.lines[own.argmax()],
+                count=new.sum(),
+                row=grid.lines[new.argmax()],
             )
-            for column, own in zip(tree.schema.attributes, unseen, strict=True)
-            if not column.numeric and own.any()
+            for column, new in zip(tree.schema.attributes, unseen, strict=True)
+            if not column.numeric and new.any()
         ]
         return outputs(tree, matrix), [*grid.notes, *notes]
 

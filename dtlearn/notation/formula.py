@@ -101,7 +101,7 @@ class Formula:
             form = FORMS[self.form]
             # A fraction bar and a raised exponent group by themselves; a logarithm has no brackets of its own.
             needs = {"/": (SUM, SUM), "^": (ATOM, SUM), "log": (PRODUCT, SUM)}.get(self.form, form.needs)
-            inner = form.mathml.format(*(part.mathml(own) for part, own in zip(self.parts, needs, strict=True)))
+            inner = form.mathml.format(*(part.mathml(binding) for part, binding in zip(self.parts, needs, strict=True)))
             inner = f"<mrow>{inner}</mrow>"
         return f"<mrow><mo>(</mo>{inner}<mo>)</mo></mrow>" if self.binding < need else inner
 

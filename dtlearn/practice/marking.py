@@ -35,9 +35,13 @@ class Question:
 
     def hints(self) -> list[Block]:
         """In stages: the formula, the counts, the answer."""
-        if (own := self.equation) is None:
+        if (equation := self.equation) is None:
             return [Text(self.advice), Text(" / ".join(self.right), "result")]
-        return [Equation(own.name, own.general, None, None), Equation(own.name, own.general, own.filled, None), own]
+        return [
+            Equation(equation.name, equation.general, None, None),
+            Equation(equation.name, equation.general, equation.filled, None),
+            equation,
+        ]
 
 
 class Mark(NamedTuple):

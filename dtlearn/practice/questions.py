@@ -140,12 +140,12 @@ def attribute_questions(at: NodeWorking, j: int) -> list[Question]:
 
 
 def choice_question(at: NodeWorking) -> Question:
-    names, found, own = at.table.names, at.found, at.candidates
+    names, found, candidates = at.table.names, at.found, at.candidates
     slips: list[tuple[str, float | str]] = []
     for slip in at.criterion.slips:
         if slip.largest:
             figures = getattr(found, slip.largest)
-            slips += [(slip.key, names[j]) for j in own if figures[j] >= figures[own].max() - 1e-9]
+            slips += [(slip.key, names[j]) for j in candidates if figures[j] >= figures[candidates].max() - 1e-9]
     smallest = not (at.criterion.in_bits or at.criterion.equation)
     advice = (
         _("Take the attribute that leaves the least.") if smallest else _("Take the attribute with the largest score.")
@@ -159,7 +159,7 @@ def choice_question(at: NodeWorking) -> Question:
         _("Which attribute is tested here?"),
         _("Choose the attribute"),
         None,
-        tuple(names[j] for j in own),
+        tuple(names[j] for j in candidates),
         tuple(names[j] for j in at.best),
         advice,
         slips,
@@ -172,7 +172,7 @@ def verdict_givens(fit: Fit, verdict: Verdict) -> list[Block]:
     working = pruner.working(fit, verdict)
     blocks: list[Block] = [block for block in working if isinstance(block, Text)]
     equations = (block for block in working if isinstance(block, Equation) and block.general)
-    blocks += [Equation(own.name, own.general, None, None) for own in equations]
+    blocks += [Equation(equation.name, equation.general, None, None) for equation in equations]
     if pruner.givens:
         blocks.append(Text(pruner.givens(fit, verdict)))
     if pruner.needs_validation and fit.validation is not None:
@@ -184,7 +184,7 @@ def verdict_givens(fit: Fit, verdict: Verdict) -> list[Block]:
 
 def verdict_questions(fit: Fit, verdict: Verdict) -> list[Question]:
     equations = [block for block in judge_of(fit, verdict).working(fit, verdict) if isinstance(block, Equation)]
-    asked = [own for own in equations if own.name.form == "mtext"][:2] or equations
+    asked = [equation for equation in equations if equation.name.form == "mtext"][:2] or equations
     options = {"keep": _("Keep"), "cut": _("Prune")}
     return [
         *(_question(f"cost{i}", equation.name.text(), _("Pruning"), equation, []) for i, equation in enumerate(asked)),

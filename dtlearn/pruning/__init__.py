@@ -8,7 +8,7 @@ PRUNERS: dict[str, Pruner] = discover(__name__, "PRUNER")
 
 
 def pruners_for(regression: bool) -> dict[str, Pruner]:
-    return {key: own for key, own in PRUNERS.items() if own.regression or not regression}
+    return {key: pruner for key, pruner in PRUNERS.items() if pruner.regression or not regression}
 
 
 def judge_of(fit: Fit, verdict: Verdict) -> Pruner:

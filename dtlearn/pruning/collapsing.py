@@ -14,11 +14,11 @@ def collapse(fit: Fit) -> Fit:
     tree = fit.tree
     if not fit.recipe.weka or tree.schema.regression:
         return fit
-    errors, own = tree.over_leaves(tree.summary.loss), tree.summary.loss
+    errors, as_leaf = tree.over_leaves(tree.summary.loss), tree.summary.loss
 
     def judge(node: int) -> Verdict[None]:
-        useless = errors[node] >= own[node] - 1e-3
-        return Verdict(node, own[node], errors[node], "cut" if useless else "keep", None, collapsed=True)
+        useless = errors[node] >= as_leaf[node] - 1e-3
+        return Verdict(node, as_leaf[node], errors[node], "cut" if useless else "keep", None, collapsed=True)
 
     judged = from_root(fit, judge)
     return replace(judged, verdicts=[verdict for verdict in judged.verdicts if verdict.outcome == "cut"])

@@ -32,11 +32,11 @@ def cost_complexity(fit: Fit) -> Fit:
     choice = choose_alpha(links, _inner_folds(fit.growth)) if alpha is None and len(links.alphas) > 1 else None
     stage = choice.stage if choice else int(links.stage_at(alpha or 0.0))
     # The cuts that lead to that subtree, then the link that is strong enough to stay.
-    for node, own in zip(links.order, links.stages.tolist(), strict=True):
+    for node, cut_at in zip(links.order, links.stages.tolist(), strict=True):
         g, cost, leaves = links.links[node]
-        facts = Link(g, leaves, own)
-        verdicts.append(Verdict(node, links.risk[node], cost, "cut" if own <= stage else "keep", facts))
-        if own > stage:
+        facts = Link(g, leaves, cut_at)
+        verdicts.append(Verdict(node, links.risk[node], cost, "cut" if cut_at <= stage else "keep", facts))
+        if cut_at > stage:
             break
     return replace(fit.after(verdicts), links=links, stage=stage, alpha=choice)
 

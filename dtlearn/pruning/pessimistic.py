@@ -37,11 +37,11 @@ def pessimistic(fit: Fit) -> Fit:
     errors = tree.over_leaves(tree.summary.loss)
 
     def judge(node: int) -> Verdict[Bound]:
-        rows, own, leaves = tree.summary.weight[node], tree.summary.loss[node], tree.leaf_counts[node]
+        rows, as_leaf, leaves = tree.summary.weight[node], tree.summary.loss[node], tree.leaf_counts[node]
         corrected, spread = pessimistic_bound(rows, errors[node], leaves)
-        facts = Bound(rows, own, errors[node], leaves, corrected, spread)
-        cut = own + 0.5 <= corrected + spread + EQUAL
-        return Verdict(node, own + 0.5, corrected + spread, "cut" if cut else "keep", facts)
+        facts = Bound(rows, as_leaf, errors[node], leaves, corrected, spread)
+        cut = as_leaf + 0.5 <= corrected + spread + EQUAL
+        return Verdict(node, as_leaf + 0.5, corrected + spread, "cut" if cut else "keep", facts)
 
     return from_root(fit, judge)
 

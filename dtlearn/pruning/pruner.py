@@ -59,7 +59,7 @@ class Fit:
 
     def after(self, verdicts: list[Verdict], tree: Tree | None = None) -> "Fit":
         """With these verdicts carried out. A method that does more than cut gives the `tree` itself."""
-        tree = self.tree.cut(own.node for own in verdicts if own.outcome == "cut") if tree is None else tree
+        tree = self.tree.cut(verdict.node for verdict in verdicts if verdict.outcome == "cut") if tree is None else tree
         return replace(self, tree=tree, verdicts=self.verdicts + verdicts)
 
 

@@ -160,7 +160,7 @@ class Raising:
         cut = (as_leaf < as_subtree + slack) & (as_leaf < as_branch + slack)
         lifted = ~cut & (as_branch < as_subtree + slack)
         for i, node in enumerate(nodes.tolist()):
-            own = children[starts[i] : starts[i] + widths[i]]
+            below = children[starts[i] : starts[i] + widths[i]]
             self.verdicts.append(
                 Verdict(
                     int(self.split_of[node]),
@@ -168,11 +168,11 @@ class Raising:
                     as_subtree[i],
                     "cut" if cut[i] else "raise" if lifted[i] else "keep",
                     Estimates(summary.weight[i], summary.loss[i], as_branch[i]),
-                    tuple(self.cost[own].tolist()),
+                    tuple(self.cost[below].tolist()),
                     int(heaviest[i]) if lifted[i] else None,
                 )
             )
-            for child in own.tolist():
+            for child in below.tolist():
                 self.held.pop(child, None)
         self.cost[nodes] = np.where(cut, as_leaf, as_subtree)
         self.split_of[nodes] = np.where(cut, LEAF, np.where(lifted, self.split_of[heaviest], self.split_of[nodes]))

@@ -36,7 +36,7 @@ class WeakestLinks:
 
     def __init__(self, tree: Tree, recipe: Recipe) -> None:
         self.tree, self.recipe, self.risk = tree, recipe, risk(tree, recipe)
-        own = self.risk.tolist()
+        risks = self.risk.tolist()
         self.links: dict[int, tuple[float, float, int]] = {}  # g, R(subtree) and leaves when the node is cut
         # From the leaves up, each node holds a heap of the cuts beneath it, strongest first. Those stronger than
         # the node's own link never happen by themselves: they are undone, and go with the node.
@@ -47,17 +47,17 @@ class WeakestLinks:
             for other in others:
                 for item in other:
                     heapq.heappush(heap, item)
-            cost, leaves = sum(own[child] for child in children), len(children)
-            while heap and -heap[0][0] > link_strength(own[node], cost, leaves):
+            cost, leaves = sum(risks[child] for child in children), len(children)
+            while heap and -heap[0][0] > link_strength(risks[node], cost, leaves):
                 undone = heapq.heappop(heap)[1]
                 _g, below, count = self.links.pop(undone)
-                cost, leaves = cost + below - own[undone], leaves + count - 1
-            self.links[node] = (link_strength(own[node], cost, leaves), cost, leaves)
+                cost, leaves = cost + below - risks[undone], leaves + count - 1
+            self.links[node] = (link_strength(risks[node], cost, leaves), cost, leaves)
             heapq.heappush(heap, (-self.links[node][0], node))
             heaps[node] = heap
         self.order = sorted(self.links, key=lambda node: (self.links[node][0], -node))
         strengths = np.array([self.links[node][0] for node in self.order]).clip(min=0)
-        self.slack = 1e-12 * own[tree.root]
+        self.slack = 1e-12 * risks[tree.root]
         starts = np.diff(strengths, prepend=-np.inf) > self.slack  # links that are equally weak go together
         self.stages = starts.cumsum()
         self.alphas = np.concatenate([[0.0], strengths[starts]])

@@ -54,7 +54,7 @@ def encode(
     usual, merged, apart = {}, [], []
     for word, group in spellings.items():
         if len(group) > 1 and not keep_case:
-            if _case_has_meaning(word) or any(re.fullmatch("[a-z][A-Z]", own) for own in group):
+            if _case_has_meaning(word) or any(re.fullmatch("[a-z][A-Z]", spelling) for spelling in group):
                 apart.append(" / ".join(group))
             else:
                 usual.update(dict.fromkeys(group, max(group, key=group.__getitem__)))
@@ -142,7 +142,7 @@ def doubt_about(name: str, data: np.ndarray, values: tuple[str, ...] | None) -> 
 
 def likely_gaps(columns: Iterable[Column]) -> dict[str, str]:
     """By column, a word like N/A. Among words it is a value, as NA may be North America, but it is more often a gap."""
-    found = {own.name: [value for value in own.labels[:1000] if value.lower() in _GAPS] for own in columns}
+    found = {column.name: [value for value in column.labels[:1000] if value.lower() in _GAPS] for column in columns}
     return {name: words[0] for name, words in found.items() if words}
 
 

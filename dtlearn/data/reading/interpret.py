@@ -214,11 +214,11 @@ class ColumnReader:
         if self.typing.decimal:
             return self.typing.decimal
         with_comma = [text for text in texts if "," in text]
-        own = self.evidence[name] or numbers.decimal_evidence(with_comma[:1000])
-        for marks in (own, set().union(*self.evidence.values())):
+        proven = self.evidence[name] or numbers.decimal_evidence(with_comma[:1000])
+        for marks in (proven, set().union(*self.evidence.values())):
             if len(marks) == 1:
                 return next(iter(marks))
-        if usual or own or self.grid.reading.separator == ",":
+        if usual or proven or self.grid.reading.separator == ",":
             return usual or "."
         # Where semicolons part the cells, a dot is as likely to mark thousands as a comma is to mark decimals.
         doubtful = with_comma or [text for text in texts if "." in text and self.grid.reading.separator == ";"]

@@ -33,10 +33,10 @@ def read(content: bytes, request: dict[str, Any]) -> dict[str, Any]:
         return answer
     largest = -1
     for name in [request["sheet"]] if request["sheet"] is not None else shown:
-        own = book.get_sheet_by_name(name, load_merged_cells=merges)
+        candidate = book.get_sheet_by_name(name, load_merged_cells=merges)
         # The first sheet, unless it is a cover: a few cells, in front of something much larger.
-        if largest < 0 or (largest < 24 and own.height * own.width > 2 * largest):
-            sheet, largest = own, own.height * own.width
+        if largest < 0 or (largest < 24 and candidate.height * candidate.width > 2 * largest):
+            sheet, largest = candidate, candidate.height * candidate.width
             answer.update(sheet=name, shape=[sheet.height - 1, sheet.width])
         if largest >= 24:
             break

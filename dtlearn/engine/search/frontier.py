@@ -89,10 +89,10 @@ class Frontier:
                     moved = place.take(self.order[block]).ravel()
                     for side in shared:
                         # Unsigned, so positions before the side wrap round to be too large as well.
-                        own = (moved - np.uint32(side.start) if side.start else moved) < np.uint32(
+                        on_side = (moved - np.uint32(side.start) if side.start else moved) < np.uint32(
                             side.stop - side.start
                         )
-                        order[block, side] = moved.compress(own).reshape(len(order[block]), -1)
+                        order[block, side] = moved.compress(on_side).reshape(len(order[block]), -1)
             if second < len(kept):  # one pass for each of a thousand branches would cost more than a fresh sort
                 order[:, second:] = int(second) + self.ranks.presort(rows[second:], owners_of(sizes)[second:])
         weights = None if sent.weights is None else sent.weights[kept]

@@ -49,10 +49,13 @@ def contingencies(frontier: Frontier, block: slice, targets: Targets) -> Iterato
     present = np.bincount(segment[value < span - 1], minlength=segments)
     for count in np.flatnonzero(np.bincount(present)[2:]) + 2:
         chosen = np.flatnonzero(present == count)
-        own = starts[chosen] + np.arange(count)[:, None]
+        positions = starts[chosen] + np.arange(count)[:, None]
         place = chosen // nodes
         yield Contingency(
-            columns.nominal[block][place], chosen - place * nodes, value[own], totals.take(slots[own], axis=1)
+            columns.nominal[block][place],
+            chosen - place * nodes,
+            value[positions],
+            totals.take(slots[positions], axis=1),
         )
 
 

@@ -43,8 +43,8 @@ def merit(
     rows, right = sizes.repeat(spans), (sizes.cumsum() - 1).repeat(spans) - marks
     mass, sums = np.zeros(len(marks)), np.empty(lines.shape, dtype=np.int64)
     for (changes, restarts), size in zip(sides, (rows - right, right), strict=True):
-        for own, positions in zip(sums, by_class, strict=True):
-            own[positions] = changes
+        for line, positions in zip(sums, by_class, strict=True):
+            line[positions] = changes
         sums[:, frontier.starts] += restarts
         mass += criterion.terms.mass(sums.cumsum(axis=1).take(marks) * unit, size)
     return -mass / rows

@@ -30,12 +30,12 @@ def find_surrogates(frontier: Frontier, primary: Splits) -> tuple[Surrogates, ..
     agreeing, lower, upper = np.zeros((3, len(frontier.table.attributes), count))
     flipped, sides = np.zeros(agreeing.shape, dtype=bool), []
     for block in blocks(len(columns.numeric), len(frontier.rows)):
-        cuts, own = scan(frontier, block, targets, CRITERIA["error"], SEARCH), columns.numeric[block]
+        cuts, scanned = scan(frontier, block, targets, CRITERIA["error"], SEARCH), columns.numeric[block]
         tables = cuts.best_tables
         same, opposite = tables[0, 0] + tables[1, 1], tables[0, 1] + tables[1, 0]
-        agreeing[own] = (np.maximum(same, opposite) * (cuts.merit[cuts.best] > -np.inf)).reshape(-1, count)
-        flipped[own] = (opposite > same).reshape(-1, count)
-        lower[own], upper[own] = (values.reshape(-1, count) for values in cuts.neighbours(cuts.best))
+        agreeing[scanned] = (np.maximum(same, opposite) * (cuts.merit[cuts.best] > -np.inf)).reshape(-1, count)
+        flipped[scanned] = (opposite > same).reshape(-1, count)
+        lower[scanned], upper[scanned] = (values.reshape(-1, count) for values in cuts.neighbours(cuts.best))
     totals = targets.tally(frontier.owners, count)
     for block in blocks(len(columns.nominal), len(frontier.rows)):
         for found in contingencies(frontier, block, targets):
@@ -52,9 +52,9 @@ def find_surrogates(frontier: Frontier, primary: Splits) -> tuple[Surrogates, ..
         agree = agreeing[attribute, nodes]
         useful = agree > larger + 1e-6  # better than sending every row to the larger side
         threshold = np.full(count, np.nan)
-        own = np.flatnonzero(useful & np.isin(attribute, columns.numeric))
-        threshold[own] = place_thresholds(
-            columns, attribute[own], lower[attribute[own], own], upper[attribute[own], own], SEARCH
+        numeric = np.flatnonzero(useful & np.isin(attribute, columns.numeric))
+        threshold[numeric] = place_thresholds(
+            columns, attribute[numeric], lower[attribute[numeric], numeric], upper[attribute[numeric], numeric], SEARCH
         )
         splits = make_splits(frontier, attribute, useful, threshold, sides, SEARCH)
         ranked.append(

@@ -53,7 +53,7 @@ class Classes(_Weighted):
             np.subtract(marks + 1, totals[1], out=totals[0])
             return totals
         if self.width <= 3 and self.weights is not None:
-            return np.stack([own.along(order, marks) for own in self._running_classes])
+            return np.stack([running.along(order, marks) for running in self._running_classes])
         runs = np.zeros(len(order), dtype=np.intp)
         runs[marks[:-1] + 1] = 1
         return self.tally(runs.cumsum(), len(marks), order).cumsum(axis=1)

@@ -186,7 +186,7 @@ def place_thresholds(
         return np.where(usable, lower, middle)
     if recipe.threshold == "table":
         for place, j in enumerate(columns.numeric):
-            own, values = np.flatnonzero((attributes == j) & usable), columns.sorted_values[place]
-            snapped = values[values.searchsorted(middle[own] + recipe.tolerances.snap, side="right") - 1]
-            middle[own] = np.where(snapped < upper[own], snapped, lower[own])
+            chosen, values = np.flatnonzero((attributes == j) & usable), columns.sorted_values[place]
+            snapped = values[values.searchsorted(middle[chosen] + recipe.tolerances.snap, side="right") - 1]
+            middle[chosen] = np.where(snapped < upper[chosen], snapped, lower[chosen])
     return middle

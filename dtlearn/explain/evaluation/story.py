@@ -96,7 +96,7 @@ class CrossValidation(Story):
         def row(i: int) -> Row:
             number, actual, predicted = str(tested.numbers[rows[i]]), tested.y[rows[i]], result.predicted[rows[i]]
             if tested.regression:
-                return Row([number, figure(actual), *(Cell(figure(own), True) for own in (predicted, losses[i]))])
+                return Row([number, figure(actual), *(Cell(figure(value), True) for value in (predicted, losses[i]))])
             guess = Cell(classes[predicted].text, True, colour=classes[predicted].colour)
             return Row([number, classes[actual], guess, Cell("✗" if losses[i] else "✓", True)])
 

@@ -38,10 +38,12 @@ def attribute_blocks(at: NodeWorking, working: Working, misprints: Misprints = (
     equations = attribute_equations(at, working)
     # Of many branches one is worked as an example, to leave room for the score.
     spared = [name for name in equations if name.startswith(("branch", "mean"))][1 + at.table.regression :]
-    blocks += [own for name, own in equations.items() if working.split.width <= MOST_WORKED or name not in spared]
+    blocks += [
+        equation for name, equation in equations.items() if working.split.width <= MOST_WORKED or name not in spared
+    ]
     if at.node == at.tree.root and at.candidates[:1] == [j] and at.criterion.impurity:
         blocks.append(Text(_symbols(at, equations["weighted"]), "note"))
-    if any(own.sign == "≈" for own in equations.values()) and at.node == at.tree.root:
+    if any(equation.sign == "≈" for equation in equations.values()) and at.node == at.tree.root:
         blocks.append(Text(_("≈: the result comes from the exact terms, not from the rounded ones."), "note"))
     if working.price and tried:
         blocks.append(
@@ -126,20 +128,20 @@ def _classification(at: NodeWorking, working: Working) -> dict[str, Equation]:
     name, symbol, found = words(at.table.names[j]), impurity.symbol, at.found
     known, partial = working.known.weight[0], bool((working.branch < 0).any())
     share = num(known / at.weight)
-    own = (
+    lines = (
         {"share": Equation(RHO, size(KNOWN) / size(D), count(known) / count(at.weight), share.number)}
         if partial
         else {}
     )
     if at.criterion.equation:
-        own["score"] = goodness = at.criterion.equation(table, name)
+        lines["score"] = goodness = at.criterion.equation(table, name)
         scaled = Equation(RHO * goodness.name, None, share * num(goodness.value or 0), found.score[j])
-        return own | {"scaled": scaled} if partial else own
+        return lines | {"scaled": scaled} if partial else lines
     if partial:
-        own["known"] = eq.impurity_equation(impurity, working.known.value[:, 0], KNOWN, general=False)
+        lines["known"] = eq.impurity_equation(impurity, working.known.value[:, 0], KNOWN, general=False)
     for v in np.flatnonzero(working.branches.weight)[:MOST_WORKED]:
-        own[f"branch{v}"] = eq.impurity_equation(impurity, table[:, v], D[v + 1], general=False)
-    own["weighted"] = after = eq.weighted_equation(impurity, table, name)
+        lines[f"branch{v}"] = eq.impurity_equation(impurity, table[:, v], D[v + 1], general=False)
+    lines["weighted"] = after = eq.weighted_equation(impurity, table, name)
     general = symbol(KNOWN if partial else D) - after.name
     filled = num(float(impurity(working.known.value[:, 0]))) - num(float(criteria.weighted(impurity, table)))
     if partial:
@@ -148,25 +150,25 @@ def _classification(at: NodeWorking, working: Working) -> dict[str, Equation]:
         general -= log2(sym("cuts")) / size(D)
         filled -= log2(working.tried.count) / count(at.weight)
     gain = impurity.decrease_symbol(name)
-    own["gain"] = Equation(gain, general, filled, found.improvement[j])
+    lines["gain"] = Equation(gain, general, filled, found.improvement[j])
     if normaliser := at.criterion.normaliser:
         sizes = np.append(working.branches.weight, (at.weight - known) * (partial and at.recipe.unknown_split_info))
-        own["split_info"] = split_info = normaliser.equation(sizes, name, found.split_info[j])
-        own["gain_ratio"] = Equation(
+        lines["split_info"] = split_info = normaliser.equation(sizes, name, found.split_info[j])
+        lines["gain_ratio"] = Equation(
             normaliser.quotient(name),
             gain / split_info.name,
             num(found.gain[j]) / num(found.split_info[j]),
             found.score[j],
         )
-    return own
+    return lines
 
 
 def _regression(at: NodeWorking, working: Working) -> dict[str, Equation]:
     j, branches = working.split.attribute, working.branches
-    name, present, own = words(at.table.names[j]), np.flatnonzero(branches.weight), {}
+    name, present, lines = words(at.table.names[j]), np.flatnonzero(branches.weight), {}
     for v in present[:3]:
         rows = working.branch == v
-        own[f"mean{v}"], own[f"branch{v}"] = eq.mean_equations(
+        lines[f"mean{v}"], lines[f"branch{v}"] = eq.mean_equations(
             at.table.y[at.rows[rows]],
             None if at.weights is None else at.weights[rows],
             branches.value[0, v],
@@ -174,7 +176,7 @@ def _regression(at: NodeWorking, working: Working) -> dict[str, Equation]:
             D[v + 1],
         )
     terms = total(map(num, branches.loss[present])) if len(present) <= MOST_TERMS else None
-    own["weighted"] = after = Equation(SSE(D, name), sigma("v", SSE(D["v"])), terms, branches.loss.sum())
+    lines["weighted"] = after = Equation(SSE(D, name), sigma("v", SSE(D["v"])), terms, branches.loss.sum())
     before = SSE(KNOWN if (working.branch < 0).any() else D)
     filled = (num(working.known.loss[0]) - num(branches.loss.sum())) / count(at.weight)
-    return own | {"gain": Equation(sym("Δ")(name), (before - after.name) / size(D), filled, at.found.improvement[j])}
+    return lines | {"gain": Equation(sym("Δ")(name), (before - after.name) / size(D), filled, at.found.improvement[j])}

@@ -12,11 +12,11 @@ Misprints = Sequence[Mapping[str, Any]]
 
 
 def misprint_notes(at: NodeWorking, j: int, misprints: Misprints, of_cuts: bool = False) -> list[Block]:
-    own = at.table.attributes[j].numeric == of_cuts
+    fitting = at.table.attributes[j].numeric == of_cuts
     return [
         _misprint(entry)
         for entry in misprints
-        if own and entry["attribute"] == at.table.names[j] and _computes(at, entry)
+        if fitting and entry["attribute"] == at.table.names[j] and _computes(at, entry)
     ]
 
 

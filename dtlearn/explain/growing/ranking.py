@@ -16,17 +16,17 @@ from dtlearn.notation.formula import num, sigma, sym, total
 
 
 def candidate_table(at: NodeWorking, every_measure: bool = False) -> list[Block]:
-    found, criterion, own = at.found, at.criterion, np.array(at.candidates, dtype=np.intp)
+    found, criterion, candidates = at.found, at.criterion, np.array(at.candidates, dtype=np.intp)
     titles = FIGURES | {"score": criterion.name if criterion.equation else N_("Decrease")}
     figures = [*(FIGURES if every_measure and not at.table.regression else ()), *criterion.columns]
     columns = {_(titles[name]): getattr(found, name) for name in figures}
     deciding = _(titles[criterion.columns[-1]])
-    longest = found.score[own].max(initial=0) + criteria.TINY
+    longest = found.score[candidates].max(initial=0) + criteria.TINY
     remarks = {Standing.NO_GAIN_LEFT: _("no gain left"), Standing.BELOW_AVERAGE: _("below average")}
     winner = at.tree.split(at.node).attribute if not at.tree.is_leaf(at.node) else None
 
     def row(i: int) -> Row:
-        j = int(own[i])
+        j = int(candidates[i])
         name = at.table.names[j]
         if j in at.thresholds:
             name += " " + branch_text(
@@ -42,7 +42,9 @@ def candidate_table(at: NodeWorking, every_measure: bool = False) -> list[Block]
             "best" if j == winner else "out" if found.standing[j] in remarks else "",
         )
 
-    return best_rows([_("Attribute"), *columns, _("Remark")], found.score[own] + 1e9 * (own == winner), row, shown=12)
+    return best_rows(
+        [_("Attribute"), *columns, _("Remark")], found.score[candidates] + 1e9 * (candidates == winner), row, shown=12
+    )
 
 
 def ranking_blocks(at: NodeWorking) -> list[Block]:

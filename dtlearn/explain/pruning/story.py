@@ -74,8 +74,8 @@ class Pruning(Story):
     def _unfolding(self, node: int) -> dict[str, Any]:
         """Under pre-pruning a node appears as a leaf when its parent's split is tried, and is one until its own is."""
         leaf = leaf_text(self.tree, node)
-        own = {"opens": self._judged[node]} if node in self._judged else {"leaf": True, "title": leaf, "hidden": 0}
-        return self.timing(node) | {"born": self._born(node), "becomes": leaf} | own
+        shown = {"opens": self._judged[node]} if node in self._judged else {"leaf": True, "title": leaf, "hidden": 0}
+        return self.timing(node) | {"born": self._born(node), "becomes": leaf} | shown
 
     def pseudocode(self) -> list[str]:
         pruner = PRUNERS[self.fit.recipe.prune]
@@ -113,12 +113,12 @@ class Pruning(Story):
         verdict = fit.verdicts[index - len(self.stops)]
         pruner, blocks = judge_of(fit, verdict), verdict_blocks(fit, verdict)
         if pruner.needs_validation and fit.validation is not None:
-            own, weights = self._validation_rows(node)
-            rows = [Text(_("Validation rows"), "note"), *data_table(fit.validation, own, weights)]
+            arrived, weights = self._validation_rows(node)
+            rows = [Text(_("Validation rows"), "note"), *data_table(fit.validation, arrived, weights)]
             if (weights != 1).any():
                 divided = _("A row with an unknown value is divided among the branches, so parts of rows arrive.")
                 blocks.append(Text(divided, "note"))
-            blocks += validation_blocks(fit, index - len(self.stops), own)
+            blocks += validation_blocks(fit, index - len(self.stops), arrived)
         else:
             rows = self._training_rows(node)
         question = N_("Split on “{name}”?") if pruner.while_growing else N_("Keep or cut “{name}”?")

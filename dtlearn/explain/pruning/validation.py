@@ -15,9 +15,9 @@ from dtlearn.pruning.pruner import Fit
 def rivals(fit: Fit, index: int) -> tuple[Tree, Tree]:
     """The whole tree as it stands at this verdict, with the node as a leaf and as a subtree."""
     grown, earlier, node = fit.grown, fit.verdicts[:index], fit.verdicts[index].node
-    leaves = {own.node for own in earlier if own.outcome == "cut"}
+    leaves = {verdict.node for verdict in earlier if verdict.outcome == "cut"}
     if PRUNERS[fit.recipe.prune].while_growing:  # what has not been judged has not grown yet
-        leaves |= set(grown.internal.tolist()) - {own.node for own in earlier} - {node}
+        leaves |= set(grown.internal.tolist()) - {verdict.node for verdict in earlier} - {node}
     return grown.cut(leaves | {node}), grown.cut(leaves)
 
 
@@ -30,7 +30,9 @@ def validation_blocks(fit: Fit, index: int, rows: np.ndarray) -> list[Block]:
     predicted = [tree.loss.decide(outputs(tree, table.matrix[:, rows])) for tree in trees]
 
     def row(i: int) -> Row:
-        marks = (Cell(f"{'✓' if own[i] == actual[i] else '✗'} {classes[own[i]].text}", True) for own in predicted)
+        marks = (
+            Cell(f"{'✓' if guesses[i] == actual[i] else '✗'} {classes[guesses[i]].text}", True) for guesses in predicted
+        )
         return Row([str(table.numbers[rows[i]]), classes[actual[i]], *marks])
 
     whole = _(

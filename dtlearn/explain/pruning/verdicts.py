@@ -17,10 +17,10 @@ def strengths_table(fit: Fit, stage: int) -> list[Block]:
     table = fit.links.strengths(stage)
 
     def row(i: int) -> Row:
-        node, own, below, leaves, g = table[i]
+        node, as_leaf, below, leaves, g = table[i]
         weakest = g <= table[0][-1] * (1 + 1e-9)
         return Row(
-            [place_text(fit.grown, node, 2), figure(own), figure(below), str(leaves), result(g)],
+            [place_text(fit.grown, node, 2), figure(as_leaf), figure(below), str(leaves), result(g)],
             "best" if weakest else "",
         )
 

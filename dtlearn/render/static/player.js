@@ -118,7 +118,7 @@ class Player {
       // Each try is a layout, and each new size a font to prepare, so there are few sizes and the likely one comes first.
       const sizes = [0.93, 0.86, least];
       while (size > least && (share = room()) < 1 && share > 0.5)
-        panel.style.setProperty("--fit", size = sizes.find((own) => own < size * share ** 0.7) ?? least);
+        panel.style.setProperty("--fit", size = sizes.find((next) => next < size * share ** 0.7) ?? least);
     };
     const table = this.rows.querySelector(".tabular"), shape = `${table?.querySelector("tr").textContent} ${this.root.clientWidth}`;
     if (table && shape !== this.rowsShape) {
@@ -133,7 +133,7 @@ class Player {
     this.rows.classList.toggle("scrolls", table?.scrollWidth > table?.clientWidth + 1);
     const tables = [...this.working.querySelectorAll(":scope > .tabular")];
     fit(this.working, 0.78, () => Math.min(this.working.clientHeight / this.working.scrollHeight,
-                                           ...tables.map((own) => own.clientWidth / own.scrollWidth)));
+                                           ...tables.map((table) => table.clientWidth / table.scrollWidth)));
   }
 
   noteAddress() {
