@@ -152,6 +152,7 @@ class Step:
     line: int = 0  # of the pseudocode
     rows: Sequence[Block] = ()
     code: Sequence[str] = ()
+    source: str = ""  # the file in dtlearn/textbook that the pseudocode opens
 
 
 class Story(ABC):

@@ -9,6 +9,7 @@ from dtlearn.i18n import _, language
 from dtlearn.notation.document import Story
 from dtlearn.render.html import asset, font_face, legend, to_html
 from dtlearn.render.screen_tree import diagram_svg
+from dtlearn.render.source import source_html
 
 WINDOW = 32  # steps sent to the browser at a time
 
@@ -16,22 +17,26 @@ WINDOW = 32  # steps sent to the browser at a time
 def window(story: Story, indexes: Iterable[int]) -> dict[str, Any]:
     steps: dict[int, Any] = {}
     sheets = {"None": ""}
+    sources: dict[str, str] = {}
     for index in indexes:
         step, sheet = story.step(index), story.sheet(index)
         if str(sheet) not in sheets:
             diagram = story.diagram(sheet)
             sheets[str(sheet)] = diagram_svg(diagram) + legend(diagram)
+        if step.source and step.source not in sources:
+            sources[step.source] = source_html(step.source)
         steps[index] = {
             "working": f'<p class="place">{escape(step.place)}</p><h2>{escape(step.title)}</h2>{to_html(step.blocks)}',
             "rows": to_html(step.rows),
             "code": "".join(f"<li>{escape(line)}</li>" for line in step.code),
+            "source": step.source,
             "line": step.line,
             "node": step.node,
             "sheet": str(sheet),
             "moment": story.moment(index),
             "next": story.next_node(index),
         }
-    return {"steps": steps, "sheets": sheets}
+    return {"steps": steps, "sheets": sheets, "sources": sources}
 
 
 def numbered_window(story: Story, number: int, size: int = WINDOW) -> dict[str, Any]:
@@ -75,6 +80,8 @@ def shell(story: Story) -> str:
         "ask": _("Ask the class"),
         "asking": _("Hide each result until the next key press"),
         "pseudocode": _("Pseudocode"),
+        "source": _("Python source"),
+        "close": _("Close"),
         "working": _("Working"),
         "rows": _("The rows at this node"),
     }

@@ -204,3 +204,15 @@ def test_a_wide_tree_stays_readable(visit):
     assert node["height"] > 35 and stage["x"] < node["x"] < stage["x"] + stage["width"] - node["width"]
     page.get_by_role("button", name="Zoom in").click()
     assert page.locator(".node.active .frame").bounding_box()["height"] > 1.2 * node["height"]
+
+
+def test_the_pseudocode_opens_the_textbooks_source(visit):
+    page = visit("/?algorithm=c45&step=3")
+    page.get_by_text("choose the best attribute").click()
+    expect(page.locator("dialog h2")).to_have_text("dtlearn/textbook/c45.py")
+    expect(page.locator("dialog .now")).to_contain_text("average = sum(gains.values())")
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Escape")
+    at_step(page, 3)
+    click(page, "Python source")
+    expect(page.locator("dialog .now")).to_contain_text("# 3. For each attribute")

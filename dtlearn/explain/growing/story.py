@@ -54,6 +54,7 @@ class Growing(Story):
         self.fit, self.tree, self.misprints, self.notes = fit, fit.grown, misprints, notes
         tree = self.tree
         self.inspector = Inspector(fit.growth)
+        self.source = self.inspector.root.criterion.textbook
         self.order = tree.nodes if fit.recipe.order == "breadth" else np.array(tree.preorder)
         if depth is not None:
             self.order = self.order[np.isin(self.order, np.concatenate(tree.levels[: depth + 1]))]
@@ -164,7 +165,7 @@ class Growing(Story):
         )
         if index == 0 and glossary_note(tree.schema):
             rows.append(Text(_("For a table in English, pick “Buys computer” from the list."), "note"))
-        return Step(title, place_text(tree, node), blocks, node, LINES[kind], rows, self.pseudocode())
+        return Step(title, place_text(tree, node), blocks, node, LINES[kind], rows, self.pseudocode(), self.source)
 
     def _opening(self) -> list[Block]:
         blocks: list[Block] = [
@@ -201,4 +202,6 @@ class Growing(Story):
             *glossary_note(tree.schema),
             *([Text(which_tree(self.fit), "note")] if self.fit.verdicts else []),
         ]
-        return Step(_("The tree and its rules"), _("Finished"), blocks, None, RULES_LINE, code=self.pseudocode())
+        return Step(
+            _("The tree and its rules"), _("Finished"), blocks, None, RULES_LINE, (), self.pseudocode(), self.source
+        )

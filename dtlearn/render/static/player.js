@@ -6,13 +6,13 @@ const READABLE = 0.7, LARGEST = 1.45; // screen pixels for each unit of the diag
 
 class Player {
   constructor(root, data) {
-    Object.assign(this, { root, data, steps: {}, sheets: {}, revealed: true });
+    Object.assign(this, { root, data, steps: {}, sheets: {}, sources: {}, revealed: true });
     root.className = "dt dt-player";
     root.tabIndex = -1;
     root.lang = data.lang;
     root.innerHTML = data.shell;
     const parts = { canvas: ".canvas", working: ".working", rows: ".rows", counter: ".counter", scrubber: "[type=range]",
-                    asking: "[type=checkbox]", speed: ".speed", chapters: ".chapters", code: ".code", play: "[data-action=play]" };
+                    asking: "[type=checkbox]", speed: ".speed", chapters: ".chapters", code: ".code ol", dialog: "dialog", play: "[data-action=play]" };
     for (const [name, selector] of Object.entries(parts)) this[name] = root.querySelector(selector);
     this.step = Math.min(positions.get(data.story) ?? data.start, data.total - 1);
     positions.set(data.story, this.step);
@@ -20,10 +20,11 @@ class Player {
     this.listen();
   }
 
-  receive({ steps, sheets }) {
+  receive({ steps, sheets, sources }) {
     this.asked = null;
     Object.assign(this.steps, steps);
     Object.assign(this.sheets, sheets);
+    Object.assign(this.sources, sources);
     if (this.shown !== this.step) this.paint();
     this.fetchAhead();
   }
@@ -71,6 +72,7 @@ class Player {
       this.svg = this.canvas.firstElementChild;
       this.view = null;
     }
+    root.classList.toggle("sourced", Boolean(content.source));
     root.classList.toggle("rowless", !content.rows);
     root.classList.toggle("slide", !this.svg);
     // With no rows beside it, a wide tree gets their room.
@@ -134,6 +136,16 @@ class Player {
     const tables = [...this.working.querySelectorAll(":scope > .tabular")];
     fit(this.working, 0.78, () => Math.min(this.working.clientHeight / this.working.scrollHeight,
                                            ...tables.map((table) => table.clientWidth / table.scrollWidth)));
+  }
+
+  openSource(line = this.steps[this.shown].line) {
+    const source = this.sources[this.steps[this.shown].source];
+    if (!source) return;
+    this.dialog.lastElementChild.innerHTML = source;
+    this.dialog.showModal();
+    const marked = this.dialog.querySelector(`[data-line="${line}"]`);
+    marked.classList.add("now");
+    marked.scrollIntoView({ block: "center" });
   }
 
   noteAddress() {
@@ -201,6 +213,7 @@ class Player {
       play: () => this.setPlaying(!playing()), in: () => this.zoom(1.3), out: () => this.zoom(1 / 1.3),
       fit: () => { this.chosenScale = null; this.follow(true); },
       full: () => (document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen()),
+      source: () => this.openSource(),
       blank: () => this.root.classList.toggle("blank"),
     };
     const keys = { ArrowRight: "next", PageDown: "next", ArrowLeft: "back", PageUp: "back", Home: "first", End: "last",
@@ -210,6 +223,7 @@ class Player {
     on(this.root, "click", ({ target }) => {
       this.root.classList.remove("blank");
       actions[target.closest("[data-action]")?.dataset.action]?.();
+      if (target.matches(".code li")) this.openSource([...this.code.children].indexOf(target));
       const jump = target.closest("[data-jump]")?.dataset.jump;
       if (jump !== undefined && !this.dragged) this.go(Number(jump));
     });
@@ -219,7 +233,7 @@ class Player {
       const busy = target.closest?.("input, textarea, select, canvas, [role=slider], [role=tab], [role=dialog]");
       const clicker = /^(Page|F5)/.test(event.key) && !target.closest?.("textarea, [aria-expanded=true]");
       if (!action) this.root.classList.remove("blank");
-      if (!action || event.ctrlKey || event.metaKey || event.altKey || !this.root.offsetWidth) return;
+      if (!action || event.ctrlKey || event.metaKey || event.altKey || !this.root.offsetWidth || this.dialog.open) return;
       if (busy && !clicker && (!this.root.contains(busy) || (busy.matches("select") && /Up|Down/.test(key)))) return;
       event.preventDefault();
       event.stopPropagation();
