@@ -212,9 +212,9 @@ def test_the_slides_cuts_and_misprints_are_shown():
     for cut, ratio in (("65", "0.129"), ("70", "0.017"), ("75", "0.048")):
         assert any(f"≤ {cut} " in line and line.endswith(ratio) for line in text.splitlines())
     assert "0.926, which is a mistake" in dtlearn.fit("buys_computer", algorithm="c45").explain()
-    assert "0.246" not in dtlearn.fit("insurance", prune="rep").explain(depth=0).split("Pruning")[0].replace(
-        "= 0.246", ""
-    )
+    assert "books print 0.246" in dtlearn.fit("insurance").explain(depth=0)
+    # With rows held out the gain is another one, which no book prints.
+    assert "books print" not in dtlearn.fit("insurance", prune="rep").explain(depth=0)
 
 
 def test_each_misprint_in_the_catalogue_is_a_published_one():

@@ -135,14 +135,12 @@ def test_a_tree_2000_levels_deep(tmp_path):
 @pytest.mark.parametrize("algorithm", ["id3", "cart", "j48"])
 def test_columns_with_thousands_of_values(algorithm):
     random = np.random.default_rng(0)
-    table = (
-        pd.DataFrame({name: random.integers(3000, size=12_000).astype(str) for name in "ab"})
-        .add("v")
-        .assign(y=random.integers(3, size=12_000))
-    )
+    table = pd.DataFrame({name: random.integers(3000, size=12_000).astype(str) for name in "ab"}).add("v")
+    # The first column gives the class of nine rows in ten, so guessing scores a third and any sound tree about 0.9.
+    table["y"] = (table["a"].str[:-1].astype(int) + (random.random(12_000) < 0.1)) % 3
     model = dtlearn.fit(table, algorithm=algorithm)
     assert len(model.lesson.fit.grown.nodes) < 300_000
-    assert (model.predict(table) == table["y"]).mean() > 0.3
+    assert (model.predict(table) == table["y"]).mean() > 0.85
     assert len(str(numbered_window(model.lesson.growing(), 0))) < 2_000_000
 
 
