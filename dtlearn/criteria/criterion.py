@@ -4,7 +4,7 @@
 Any further axes are many cases at once, so the same lines score one split for a student and a million for a fit.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -58,6 +58,9 @@ class Impurity:
 
     def __call__(self, counts: np.ndarray) -> np.ndarray:
         return self.measure(counts)
+
+
+Known = Mapping[Impurity, np.ndarray]
 
 
 class Normaliser(NamedTuple):
@@ -118,14 +121,12 @@ class Criterion:
     def in_bits(self) -> bool:
         return bool(self.impurity and self.impurity.in_bits)
 
-    def normalise(self, improvement: np.ndarray, table: np.ndarray, unknown: np.ndarray | float) -> np.ndarray:
-        """The score that attributes are ranked by."""
-        return improvement / (self.normaliser.measure(table, unknown) + TINY) if self.normaliser else improvement
-
-    def improvement(self, table: np.ndarray, after: np.ndarray | None = None) -> np.ndarray:
-        """What a split is worth. `after` is its branches' weighted impurity, if that is already known."""
+    def improvement(self, table: np.ndarray, decreases: Known | None = None, after: Known | None = None) -> np.ndarray:
+        """What a split is worth. The caller may have some impurities' decreases or weighted means already."""
+        if decreases and self.impurity in decreases:
+            return decreases[self.impurity]
         if self.impurity:
-            return decrease(self.impurity, table, after)
+            return decrease(self.impurity, table, (after or {}).get(self.impurity))
         assert self.goodness
         return self.goodness(table)
 

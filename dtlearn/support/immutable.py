@@ -1,6 +1,5 @@
 """Arrays that can't be written to, for objects that visitors and threads share."""
 
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,6 @@ class ReadOnlyArrays:
     """A base for frozen dataclasses, which would otherwise still let their arrays be changed in place."""
 
     def __post_init__(self: Any) -> None:
-        for field in fields(self):
-            if isinstance(value := getattr(self, field.name), np.ndarray):
-                object.__setattr__(self, field.name, read_only(value))
+        for name, value in vars(self).items():
+            if isinstance(value, np.ndarray) and value.flags.writeable:
+                vars(self)[name] = read_only(value)

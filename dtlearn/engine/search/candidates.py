@@ -95,15 +95,13 @@ def measure(
         improvement = share * np.maximum(criteria.variance_reduction(tables), 0)
         return Measures(improvement, improvement, *np.zeros((3, *improvement.shape)))
     # Gain, split information and Gini are recorded under every criterion, to be shown side by side.
-    after: dict[criteria.Impurity | None, np.ndarray] = {
-        impurity: criteria.weighted(impurity, tables) for impurity in (criteria.ENTROPY, criteria.GINI)
-    }
-    gain = share * criteria.decrease(criteria.ENTROPY, tables, after[criteria.ENTROPY]) - price
-    unknown = np.maximum(weight - known, 0) if table.has_unknowns and recipe.unknown_split_info else 0.0
     criterion = criterion_of(table, recipe)
-    improvement = share * criterion.improvement(tables, after.get(criterion.impurity)) - price
-    score = criterion.normalise(improvement, tables, unknown)
-    return Measures(improvement, score, gain, criteria.split_information(tables, unknown), after[criteria.GINI])
+    bits, gini = criteria.information_gain(tables), criteria.weighted(criteria.gini, tables)
+    unknown = np.maximum(weight - known, 0) if table.has_unknowns and recipe.unknown_split_info else 0.0
+    divisor = (criterion.normaliser.measure if criterion.normaliser else criteria.split_information)(tables, unknown)
+    improvement = share * criterion.improvement(tables, {criteria.ENTROPY: bits}, {criteria.GINI: gini}) - price
+    score = criteria.gain_ratio(improvement, divisor) if criterion.normaliser else improvement
+    return Measures(improvement, score, share * bits - price, divisor, gini)
 
 
 def with_unknown_branch(tables: np.ndarray, totals: np.ndarray) -> np.ndarray:

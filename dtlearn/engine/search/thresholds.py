@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dtlearn.criteria import Criterion
+from dtlearn.criteria import Criterion, gain_ratio
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search import incremental
 from dtlearn.engine.search.columns import Columns
@@ -92,9 +92,9 @@ def scan(
     tables = np.empty((len(running), 2, len(marks)))
     np.subtract(running, before.repeat(spans, axis=1), out=tables[:, 0])
     np.subtract(known.repeat(spans, axis=1), running, out=tables[:, 1])
-    if by_ratio:
+    if by_ratio and criterion.normaliser:
         unknown = (running[:, last] - known).sum(axis=0).repeat(spans) * recipe.unknown_split_info
-        merit = criterion.normalise(criterion.improvement(tables), tables, unknown)
+        merit = gain_ratio(criterion.improvement(tables), criterion.normaliser.measure(tables, unknown))
     else:
         merit = criterion.merit(tables)
     if recipe.weka and known_ends is not ends:  # its tolerance applies to the gain times the known share
