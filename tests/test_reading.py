@@ -378,3 +378,14 @@ def test_merged_cells_and_a_cover_sheet():
     book.save(file := io.BytesIO())
     table = read(file.getvalue())
     assert (cells(table)[0], "“data” is read" in str(table.notes[0])) == (("a", ["p", "p", "q"]), True)
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize(
+    ("header", "encoding"),
+    [("年龄,收入,是否购买", "gbk"), ("年齡,收入,是否購買", "big5"), ("größe,höhe,kauf", "cp1252")],
+)
+def test_a_header_over_many_numbers_is_read_alike_in_every_language(header, encoding, lang):
+    text = header + "".join(f"\n{20 + i % 41},{1000 + 37 * i},{i % 2}" for i in range(1500))
+    with speaking(lang):
+        assert open_content("a.csv", text.encode(encoding)).data.grid.names == tuple(header.split(","))

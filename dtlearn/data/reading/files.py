@@ -15,12 +15,10 @@ from pathlib import Path
 from dtlearn.data import limits
 from dtlearn.data.grid import Grid, Reading, cell_text, from_rows
 from dtlearn.data.reading.layout import find_table, has_names
-from dtlearn.i18n import InputError, Note, _, language, not_a_choice
+from dtlearn.i18n import InputError, Note, _, not_a_choice
 
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 ENCODINGS = (*UNICODE, "gb18030", "big5hkscs", "cp1252")
-# A few Chinese characters in GBK also spell valid cp1252, so readers of Chinese don't get that guess.
-LIKELY_ENCODINGS = {"zh": ENCODINGS[:-1]}
 SEPARATORS = (",", ";", "\t", "|", "，", "；", " ")
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -56,12 +54,16 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     if encoding is None:
         import chardet
 
+        # Lines of plain ASCII tell nothing, and a table's digits would drown the few words that do.
+        telling = (
+            content if b"\0" in content else b"\n".join(line for line in content.split(b"\n") if not line.isascii())
+        )
         encoding = chardet.detect(
-            content,
-            max_bytes=len(content) + 1,
+            telling or "é".encode(),
+            max_bytes=len(telling) + 2,
             compat_names=False,
             no_match_encoding=None,
-            include_encodings=LIKELY_ENCODINGS.get(language.get(), ENCODINGS),
+            include_encodings=ENCODINGS,
         )["encoding"]
     if encoding is None:
         raise InputError(_("This is not a table, or its encoding is not one we know. Save it as CSV (UTF-8) or xlsx."))
