@@ -132,8 +132,6 @@ def working_lines(lesson: Lesson, depth: int | None) -> Iterator[str]:
     return lines(full_working(lesson, depth))
 
 
-def run_evaluation(
-    lesson: Lesson, method: str | None, test: Any, plan: dict[str, Any], progress: Any = float
-) -> Evaluation:
+def run_evaluation(lesson: Lesson, method: str | None, test: Any, plan: dict[str, Any]) -> Evaluation:
     checked = validate_options(Plan(), plan | ({"method": method} if method else {}))
-    return lesson.evaluate(checked, None if test is None else open_rows(test, lesson.data), progress)
+    return lesson.evaluate(checked, None if test is None else open_rows(test, lesson.data))

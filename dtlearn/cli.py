@@ -24,6 +24,7 @@ from dtlearn.lesson.lesson import Lesson
 from dtlearn.lesson.sources import open_rows
 from dtlearn.pruning import PRUNERS
 from dtlearn.render.terminal import lines, printable
+from dtlearn.support import progress
 
 language.set(system_language())  # now, as the commands' help is worded when they are defined
 app = typer.Typer(
@@ -187,13 +188,9 @@ def evaluate(
         note(why_default(len(lesson.data.table)))
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task(_("Evaluating"), total=1)
-        result = run_evaluation(
-            lesson if seed is None else lesson.adjusted(seed=seed),
-            method,
-            test,
-            {"folds": folds, "beta": beta},
-            lambda done: bar.update(task, completed=done),
-        )
+        with progress.watching(lambda done: bar.update(task, completed=done)):
+            seeded = lesson if seed is None else lesson.adjusted(seed=seed)
+            result = run_evaluation(seeded, method, test, {"folds": folds, "beta": beta})
     say([json.dumps(evaluation_dict(result), ensure_ascii=False)] if as_json else lines(evaluation_blocks(result)))
 
 

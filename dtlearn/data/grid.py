@@ -1,9 +1,9 @@
 """A grid: named columns of cells, before any cell has a meaning."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -12,18 +12,39 @@ from dtlearn.i18n import InputError, Note, _
 from dtlearn.support.immutable import ReadOnlyArrays
 
 
+class Packed(Sequence[str]):
+    """Many texts as one. Receiving a million separate strings from another process would stall every thread."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.joined, self.bounds = "".join(texts), np.cumsum([0, *map(len, texts)], dtype=np.uint32)
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self[i] for i in range(len(self))[index]]
+        return self.joined[self.bounds[index] : self.bounds[index + 1]]
+
+    def __iter__(self) -> Iterator[str]:
+        return (self.joined[start:end] for start, end in pairwise(self.bounds.tolist()))
+
+
 @dataclass(frozen=True, eq=False)
 class Cells(ReadOnlyArrays):
     """A column of text. Each distinct text is kept once, in order of appearance, so it is interpreted once."""
 
-    texts: list[str]
-    codes: np.ndarray
+    texts: Sequence[str]
+    codes: np.ndarray  # (rows,): an index into the texts
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> Self:
         index: dict[str, int] = defaultdict(count().__next__)
         codes = np.fromiter(map(index.__getitem__, cells), np.int32, len(cells))
         return cls(list(map(str.strip, index)), codes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Cells, (self.texts if isinstance(self.texts, Packed) else Packed(self.texts), self.codes)
 
     def __len__(self) -> int:
         return len(self.codes)

@@ -24,6 +24,7 @@ from dtlearn.engine.selection import Reason, select, stopping_checks
 from dtlearn.engine.splits import Sent, Splits, Surrogates, send
 from dtlearn.engine.summary import Summary, summarise
 from dtlearn.engine.tree import LEAF, Tree
+from dtlearn.support import progress
 from dtlearn.support.lazy import lazy
 
 Path = tuple[int, ...]  # the branches taken from the root
@@ -89,6 +90,10 @@ class LateSurrogates(Sequence[Surrogates]):
         return self._found[rank]
 
 
+def _weight(frontier: Frontier | None) -> float:
+    return 0.0 if frontier is None else float(frontier.summary.weight.sum())
+
+
 class Grower:
     def __init__(self, task: Task, with_surrogates: bool) -> None:
         self.table, self.recipe, self.samples, self.choices, self.finish = task
@@ -100,10 +105,12 @@ class Grower:
         # Freeing one large array, never touched, tells glibc to keep the memory that each block frees and needs again.
         np.empty(30_000_000, dtype=np.uint8)
         pending = [self.roots(self.samples)]
+        whole = _weight(pending[0])
         with np.errstate(all="ignore"):  # an empty side divides by nothing; such a cut is never admissible
             while pending:
                 if (frontier := pending.pop()) is None:
                     continue
+                progress.report(1 - sum(map(_weight, [frontier, *pending])) / whole)  # the rows that are in leaves
                 breadth = len(self.table.attributes) + frontier.targets.width
                 if len(frontier.rows) * breadth > MOST_CELLS and len(frontier.ids) > 1:
                     pending += frontier.halves()

@@ -15,11 +15,13 @@ from dtlearn.i18n import _
 from dtlearn.lesson.file_format import save
 from dtlearn.lesson.lesson import Data, Lesson
 from dtlearn.notation.document import Block, Text
+from dtlearn.support import progress
 
 
 def homework_files(request: Request) -> dict[str, bytes]:
     files = {}
     for number, grid in enumerate(exercises(request), 1):
+        progress.report(number / request.count)
         table = csv_bytes([grid.names, *grid.rows()])
         # The code ties a returned sheet to its own table, even among homeworks made from the same seed.
         code = f"V{number:02}-{zlib.crc32(table + repr((request.algorithm, request.pruning)).encode()) % 16**4:04X}"

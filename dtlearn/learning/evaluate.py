@@ -1,6 +1,5 @@
 """Testing a recipe on rows that it has not seen. All learning, pruning included, happens inside each fold."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
@@ -17,6 +16,7 @@ from dtlearn.i18n import InputError, _
 from dtlearn.learning import metrics
 from dtlearn.learning.learn import learn, learn_each, needs_validation
 from dtlearn.pruning.pruner import Fit
+from dtlearn.support import progress
 from dtlearn.support.immutable import ReadOnlyArrays
 from dtlearn.support.lazy import lazy
 
@@ -94,7 +94,6 @@ def evaluate(
     plan: Plan,
     test: Table | None = None,
     validation: Table | None = None,
-    progress: Callable[[float], object] = lambda done: None,
     choices: Choices | None = None,
 ) -> Evaluation:
     """A student's own splits count only against a test file: they were chosen with every row of the table in view."""
@@ -110,20 +109,13 @@ def evaluate(
     leaves: list[int] = []
     for batch in batches(folds, range(count)):
         samples = [train for train, _test in batch]
-        for fit in (
-            learn_each(table, recipe, samples, validation)
-            if test is None
-            else [learn(table, recipe, validation, choices)]
-        ):
-            tree, held = fit.tree, np.flatnonzero(fold_of == len(leaves))
-            output[:, held] = outputs(tree, tested.matrix[:, held])
-            predicted[held], baseline[held] = (
-                tree.loss.decide(output[:, held]),
-                tree.loss.decide(tree.output[:, [tree.root]]),
-            )
-            leaves.append(len(tree.leaves))
-            if len(leaves) % max(count // 20, 1) == 0:
-                progress(len(leaves) / count)
+        with progress.stretch(len(leaves) / count, (len(leaves) + len(batch)) / count):
+            whole = None if test is None else [learn(table, recipe, validation, choices)]
+            for fit in whole or learn_each(table, recipe, samples, validation):
+                tree, held = fit.tree, np.flatnonzero(fold_of == len(leaves))
+                output[:, held] = outputs(tree, tested.matrix[:, held])
+                predicted[held], baseline[held] = tree.loss.decide(output[:, held]), tree.prediction[tree.root]
+                leaves.append(len(tree.leaves))
     return Evaluation(plan, recipe, table, validation, folds, tested, fold_of, output, predicted, baseline, leaves)
 
 

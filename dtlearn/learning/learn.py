@@ -13,6 +13,7 @@ from dtlearn.i18n import InputError, _, listed
 from dtlearn.pruning import PRUNERS, pruners_for
 from dtlearn.pruning.collapsing import collapse
 from dtlearn.pruning.pruner import Fit
+from dtlearn.support import progress
 
 
 def needs_validation(recipe: Recipe) -> bool:
@@ -42,9 +43,13 @@ def learn(table: Table, recipe: Recipe, validation: Table | None = None, choices
 def learn_each(table: Table, recipe: Recipe, samples: Sequence[np.ndarray], validation: Table | None) -> Iterator[Fit]:
     """One at a time, as pruning can take far longer than growing them together."""
     _check(table, recipe)
-    if needs_validation(recipe) and validation is None:
-        return (learn(table.take(rows), recipe) for rows in samples)
-    return (prune(growth, validation) for growth in grow_together(table, recipe, samples))
+    holds_out = needs_validation(recipe) and validation is None
+    with progress.stretch(0, grown := 0 if holds_out else 0.3):
+        growths = [] if holds_out else grow_together(table, recipe, samples)
+    for k, rows in enumerate(samples):
+        with progress.stretch(*(grown + (1 - grown) * done / len(samples) for done in (k, k + 1))):
+            fit = learn(table.take(rows), recipe) if holds_out else prune(growths[k], validation)
+        yield fit
 
 
 def prune(growth: Growth, validation: Table | None) -> Fit:

@@ -1,6 +1,6 @@
 """A lesson: a table, its settings and the student's own splits. The app, the commands and the API all work on one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 from numbers import Integral
@@ -132,10 +132,10 @@ class Lesson:
         ]
         return outputs(tree, matrix), [*grid.notes, *notes]
 
-    def evaluate(self, plan: Plan, test: Grid | None = None, progress: Callable[[float], object] = float) -> Evaluation:
+    def evaluate(self, plan: Plan, test: Grid | None = None) -> Evaluation:
         # Only a validation table that the user named: a book's own may be the very rows that are being tested.
         validation, tested = (None if grid is None else self.data.labelled(grid) for grid in (self.validation, test))
-        return evaluate(self.data.table, self.recipe, plan, tested, validation, progress, self.choices)
+        return evaluate(self.data.table, self.recipe, plan, tested, validation, self.choices)
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[Reading, dict[str, Any], dict[str, Any]]:

@@ -1,6 +1,6 @@
 """Grid -> Table. Types, unknowns and the order of values are decided here, once."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -21,6 +21,9 @@ class NotANumber(InputError):
     def __init__(self, text: str, message: str) -> None:
         super().__init__(message)
         self.text = text
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return NotANumber, (self.text, str(self))
 
 
 @dataclass(frozen=True)
@@ -210,7 +213,7 @@ class ColumnReader:
             )
         return None
 
-    def _decimal(self, name: str, texts: list[str], usual: str | None) -> str:
+    def _decimal(self, name: str, texts: Sequence[str], usual: str | None) -> str:
         if self.typing.decimal:
             return self.typing.decimal
         with_comma = [text for text in texts if "," in text]
