@@ -100,7 +100,7 @@ def run() -> None:
         pages = {
             "Data": "Rows:",
             "Measures": "most uncertain",
-            "Prune": "Keep or cut",
+            "Prune": "not pruned",
             "Evaluate": "Confusion matrix",
             "Predict": "Prediction:",
             "Practise": "Root",

@@ -3,19 +3,27 @@
 import asyncio
 import os
 import random
+import shutil
+import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from pathlib import Path
+from threading import Event
 
 import numpy as np
 import psutil
+from playwright.sync_api import expect, sync_playwright
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
+from benchmarks.tables import table
 from benchmarks.timing import header, row
-from tests.browser.driving import serving
+from tests.browser.driving import launch, serving, settle
 
 STUDENTS, PAUSE = 60, 3.0
-SECONDS = int(os.environ.get("CLASSROOM_SECONDS", "300"))
+SECONDS = int(os.environ.get("CLASSROOM_SECONDS", "60"))
 TABLES = ("insurance", "buys_computer", "weather_numeric", "watermelon_2", "watermelon_3", "iris")
 
 
@@ -43,18 +51,49 @@ async def _student(port: int, number: int, until: float, waits: list[float]) -> 
             await asyncio.sleep(start + PAUSE - time.perf_counter())
 
 
-async def _lesson(port: int, process: psutil.Process) -> None:
+async def _lesson(port: int, process: psutil.Process, title: str, seconds: float) -> None:
     waits: list[float] = []
-    memory, until = [], time.perf_counter() + SECONDS
+    memory, until = [], time.perf_counter() + seconds
     students = asyncio.gather(*(_student(port, number, until, waits) for number in range(STUDENTS)))
     for _fifth in range(5):
-        await asyncio.sleep(SECONDS / 5 - 0.2)
+        await asyncio.sleep(seconds / 5 - 0.2)
         memory.append(process.memory_info().rss // 2**20)
     await students
-    header(f"{STUDENTS} students for {SECONDS} s", "Median, s", "95th percentile, s", "Server memory at each fifth, MB")
-    row(f"{len(waits):,} changes", *np.percentile(waits, [50, 95]).tolist(), ", ".join(map(str, memory)))
+    row(
+        f"{title}: {len(waits):,} changes in {seconds} s",
+        *np.percentile(waits, [50, 95, 100]).tolist(),
+        ", ".join(map(str, memory)),
+    )
+
+
+def _heavy_visitors(url: str, folder: Path, started: Event, over: Event) -> None:
+    """One uploads 50 MB again and again, and the other's tree takes longer than the lesson."""
+    table(125_000).to_csv(large := folder / "large.csv", index=False)
+    table(60_000, unknown=0.4).round(3).to_csv(gaps := folder / "gaps.csv", index=False)
+    with sync_playwright() as playwright:
+        browser = launch(playwright)
+        uploading, fitting = (browser.new_page(locale="en") for _visitor in range(2))
+        for page in (uploading, fitting):
+            page.goto(url + "/?algorithm=c45")
+            settle(page)
+        started.set()
+        fitting.locator(".st-key-uploader-table input").set_input_files(gaps)
+        for number in count():
+            if over.is_set():
+                break
+            shutil.copy(large, copy := folder / f"large-{number}.csv")
+            uploading.locator(".st-key-uploader-table input").set_input_files(copy)
+            expect(uploading.get_by_role("combobox", name="Table")).to_have_value(f"✎ {copy.name}", timeout=200_000)
+            settle(uploading)
 
 
 def run() -> None:
-    with serving() as server:
-        asyncio.run(_lesson(server.port, psutil.Process(server.pid)))
+    header(f"{STUDENTS} students", "Median, s", "95th percentile, s", "Longest, s", "Server memory at each fifth, MB")
+    with serving() as server, tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as pool:
+        asyncio.run(_lesson(server.port, psutil.Process(server.pid), "Alone", SECONDS))
+        started, over = Event(), Event()
+        heavy = pool.submit(_heavy_visitors, server.url, Path(folder), started, over)
+        started.wait(120)
+        asyncio.run(_lesson(server.port, psutil.Process(server.pid), "Beside an upload and a long job", SECONDS))
+        over.set()
+        heavy.result()

@@ -1,10 +1,6 @@
 """Step through the growing of the tree."""
 
-from dtlearn.ui.documents import play
-from dtlearn.ui.memory import remember
-from dtlearn.ui.navigation import page
-from dtlearn.ui.waiting import fitted
+if __name__ == "__main__":  # not in a worker process, which imports whichever script is running
+    from dtlearn.ui.navigation import show_page
 
-with page() as lesson:
-    fitted(lesson)
-    play(remember(lesson, "growing", lesson.growing), "grow", above=124)
+    show_page("grow")

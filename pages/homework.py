@@ -1,12 +1,6 @@
 """Set homework, and mark it."""
 
-from dtlearn.i18n import _
-from dtlearn.ui.navigation import page
-from dtlearn.ui.views import homework
-from dtlearn.ui.widgets import views
+if __name__ == "__main__":  # not in a worker process, which imports whichever script is running
+    from dtlearn.ui.navigation import show_page
 
-with page():
-    if views("homework-view", {"set": _("Set homework"), "mark": _("Mark it")}) == "set":
-        homework.setting()
-    else:
-        homework.marking()
+    show_page("homework")

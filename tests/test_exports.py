@@ -165,7 +165,7 @@ def test_a_version_1_lesson_opens():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "newer"),
+        ({"version": 3}, "newer"),
         ({"table": {"columns": ["a"], "rows": [["1", "2"]]}}, "damaged"),
         ({"table": None}, "damaged"),
         ({"choices": 3}, "damaged"),

@@ -42,6 +42,7 @@ from streamlit.testing.v1 import AppTest
 
 import dtlearn
 from dtlearn.explain.pruning.story import Pruning
+from dtlearn.state.actions import choose
 from tests.test_documents import check_story
 
 lesson = dtlearn.fit("watermelon_2_alpha", criterion="roots", prune="penalty").lesson
@@ -50,12 +51,12 @@ assert check_story(dtlearn.fit("weather_missing", criterion="purity").lesson.gro
 app = AppTest.from_file(Path("app.py").resolve(), default_timeout=60)
 app.query_params.update(data="tiny", settings='{"criterion":"roots"}', lang="fr-CA")
 assert not app.run().exception and app.selectbox[0].value == "tiny"
-assert app.session_state["dtlearn"].lesson.recipe.criterion == "roots"
-assert app.session_state["dtlearn"].lang == "fr_CA"
+assert app.session_state["dtlearn"].state.work.setup.recipe.criterion == "roots"
+assert app.session_state["dtlearn"].state.lang == "fr_CA"
 for page, view in (("measures", "counts"), ("prune", "methods"), ("practise", "check"), ("practise", "prune")):
-    app.session_state["dtlearn"].kept[f"{page}-view"] = view
+    app.session_state["dtlearn"].send(choose, f"{page}_view", view)
     assert not app.switch_page(f"pages/{page}.py").run().exception, app.exception
-assert "One error a leaf" in app.selectbox[1].options
+assert "One error a leaf" in app.selectbox[2].options
 """
 
 

@@ -1,10 +1,8 @@
 """The contract that outside scripts rely on."""
 
-import gc
 import json
 import subprocess
 import sys
-import weakref
 
 import nbclient
 import nbformat
@@ -16,8 +14,6 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import dtlearn
 from dtlearn.sklearn import TreeClassifier, TreeRegressor
-from dtlearn.ui.changes import bundled_lesson
-from dtlearn.ui.memory import remember
 from tests.helpers import ROOT, bundled_path, random_frame, run
 
 
@@ -169,12 +165,3 @@ def test_a_model_keeps_its_own_copy_of_the_frame():
     model = dtlearn.fit(frame := pd.DataFrame({"x": [0.5, 1.5], "y": ["a", "b"]}))
     frame.iloc[0, 0] = 99.0
     assert model.lesson.data.grid.rows()[0] == ["0.5", "a"]
-
-
-def test_a_lesson_and_its_remembered_results_go_together():
-    lesson = bundled_lesson("xor")
-    assert remember(lesson, "itself", lambda own=lesson: own) is remember(lesson, "itself", list)
-    watched = weakref.ref(lesson)
-    del lesson
-    gc.collect()
-    assert watched() is None

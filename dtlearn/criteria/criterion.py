@@ -123,7 +123,7 @@ class Criterion:
 
     def improvement(self, table: np.ndarray, decreases: Known | None = None, after: Known | None = None) -> np.ndarray:
         """What a split is worth. The caller may have some impurities' decreases or weighted means already."""
-        if decreases and self.impurity in decreases:
+        if self.impurity and decreases and self.impurity in decreases:
             return decreases[self.impurity]
         if self.impurity:
             return decrease(self.impurity, table, (after or {}).get(self.impurity))

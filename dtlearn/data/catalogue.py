@@ -1,7 +1,7 @@
 """The bundled tables, as datasets/catalogue.toml lists them."""
 
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,7 @@ class Dataset:
     settings: dict[str, Any] = field(default_factory=dict)  # the book's, for that algorithm
     holdout: dict[str, Any] = field(default_factory=dict)  # the book's validation rows or table, and their settings
     misprints: list[dict[str, Any]] = field(default_factory=list)
+    edited: bool = False  # its cells or types are no longer the book's
 
     @property
     def title(self) -> str:
@@ -39,6 +40,27 @@ class Dataset:
 def catalogue() -> dict[str, Dataset]:
     entries = tomllib.loads((HOME / "datasets" / "catalogue.toml").read_text(encoding="utf-8"))
     return {name: Dataset(name, **entry) for name, entry in entries.items()}
+
+
+@dataclass(frozen=True)
+class Book:
+    """Which bundled table a table is, or was made from. An edited one keeps its book's conventions."""
+
+    name: str
+    edited: bool = False
+    validation_rows: tuple[int, ...] = ()  # the book's, by their numbers after the edits
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> "Book":
+        return cls(dataset.name, dataset.edited, tuple(dataset.holdout.get("rows", ())))
+
+    @property
+    def dataset(self) -> Dataset | None:
+        dataset = catalogue().get(self.name)
+        if dataset is None or not self.edited:
+            return dataset
+        holdout = dataset.holdout | ({"rows": self.validation_rows} if "rows" in dataset.holdout else {})
+        return replace(dataset, holdout=holdout, misprints=[], edited=True)
 
 
 @cache

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dtlearn.data.table import Table
 from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.search.candidates import Candidates, Sides, Standing
 from dtlearn.engine.search.frontier import Frontier
@@ -71,14 +72,27 @@ def impose(
     assert choice.attribute is not None
     j = frontier.table.index(choice.attribute)
     column = frontier.table.attributes[j]
-    data = frontier.table.matrix[j, frontier.rows[frontier.owners == node]]
-    values = np.unique(data[~np.isnan(data)])
-    left = None
+    values, left = check_choice(choice, frontier.table, frontier.rows[frontier.owners == node])
+    if found.standing[j, node] == Standing.NO_CANDIDATE:
+        raise _parts_nothing(column.name)
+    if left is not None and not column.numeric:
+        sides.insert(0, Sides(np.array([j]), np.array([node]), values.astype(np.intp)[:, None], ~left[:, None]))
+    return j, choice.threshold if column.numeric else None
+
+
+def check_choice(choice: Choice, table: Table, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
+    """The values that these rows have, and which go left if the choice says. Refuses one that parts nothing."""
+    column = table.attributes[j := table.index(choice.attribute or "")]
+    data = table.matrix[j, rows]
+    values, left = np.unique(data[~np.isnan(data)]), None
     if column.numeric and choice.threshold is not None:
         left = values <= choice.threshold
     elif not column.numeric and choice.group:
         left = np.array([column.text(value) in choice.group for value in values], dtype=bool)
-        sides.insert(0, Sides(np.array([j]), np.array([node]), values.astype(np.intp)[:, None], ~left[:, None]))
-    if found.standing[j, node] == Standing.NO_CANDIDATE or (left is not None and (left.all() or not left.any())):
-        raise InputError(_("That split on “{name}” doesn't part this node's rows.", name=column.name))
-    return j, choice.threshold if column.numeric else None
+    if left is not None and (left.all() or not left.any()):
+        raise _parts_nothing(column.name)
+    return values, left
+
+
+def _parts_nothing(name: str) -> InputError:
+    return InputError(_("That split on “{name}” doesn't part this node's rows.", name=name))

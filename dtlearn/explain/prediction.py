@@ -48,7 +48,7 @@ def walk(tree: Tree, row: np.ndarray) -> tuple[Diagram, list[Block]]:
             for k, (cell, share) in enumerate(zip(class_cells(table), output[:, 0], strict=True))
             if share or len(output) <= 6
         ]
-        blocks.append(Tabular([_("Class"), _("Share")], shares))
+        blocks.append(Tabular([_("Class"), _("Proportion")], shares))
         if tied := tied_classes(output[:, 0]):
             blocks.append(
                 Text(_("The vote is a tie between {names}.", names=listed(table.classes[k] for k in tied)), "note")

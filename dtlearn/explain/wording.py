@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from dtlearn.data.catalogue import glossary
+from dtlearn.data.catalogue import Dataset, glossary
 from dtlearn.data.grid import number_text
 from dtlearn.data.table import Schema, Table
 from dtlearn.engine.predict import mean_loss
@@ -183,6 +183,10 @@ def glossary_note(table: Schema) -> list[Block]:
         return []
     words = dict.fromkeys([*names, *table.classes, *(label for column in table.attributes for label in column.labels)])
     return [Text(" · ".join(f"{word}\u00a0{known[word]}" for word in words if word in known), "note")]
+
+
+def source_text(dataset: Dataset) -> str:
+    return _(N_("Edited from: {source}.") if dataset.edited else N_("Source: {source}."), source=dataset.source)
 
 
 def shape_text(table: Table) -> str:

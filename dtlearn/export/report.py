@@ -9,7 +9,7 @@ from dtlearn.data.grid import Grid
 from dtlearn.explain.diagram import draw, top
 from dtlearn.explain.evaluation.results import evaluation_blocks
 from dtlearn.explain.settings import settings_blocks, which_tree
-from dtlearn.explain.wording import data_table, more_note, rules_table, shape_text, size_text
+from dtlearn.explain.wording import data_table, more_note, rules_table, shape_text, size_text, source_text
 from dtlearn.i18n import N_, InputError, _, not_a_choice, sentences
 from dtlearn.learning.evaluate import Plan
 from dtlearn.lesson.excerpts import bounded_growing, pruning_steps
@@ -76,7 +76,7 @@ def opening(lesson: Lesson, contents: Contents) -> Iterator[Block]:
         yield Text(shape_text(data.table))
         yield from (Text(str(note), "note") for note in data.table.notes)
         if data.dataset:
-            yield Text(_("Source: {source}.", source=data.dataset.source), "note")
+            yield Text(source_text(data.dataset), "note")
         yield from data_table(data.table, np.arange(len(data.table)), most=60)
     yield Heading(_("Settings"))
     yield from settings_blocks(lesson.algorithm, lesson.recipe)

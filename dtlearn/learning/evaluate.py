@@ -36,6 +36,11 @@ def default_method(rows: int) -> Literal["holdout", "kfold", "loo"]:
     return "loo" if rows <= LOO_UP_TO else "kfold" if rows <= KFOLD_UP_TO else "holdout"
 
 
+def count_folds(plan: Plan, table: Table) -> int:
+    method = plan.method or default_method(len(table))
+    return {"loo": len(table), "kfold": min(plan.folds, len(table))}.get(method, 1)
+
+
 @dataclass(frozen=True, eq=False)
 class Evaluation(ReadOnlyArrays):
     plan: Plan
@@ -126,7 +131,7 @@ def _assign(table: Table, plan: Plan, seed: int) -> np.ndarray:
         raise InputError(_("One row can't be parted into training and test rows."))
     if plan.method == "holdout":
         return np.where(stratified_share(table, plan.test_share, seed), 0, TRAINING)
-    count = len(table) if plan.method == "loo" else min(plan.folds, len(table))
+    count = count_folds(plan, table)
     if count > MOST_FOLDS:
         raise InputError(
             _(

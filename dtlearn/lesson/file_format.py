@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from dtlearn.data import limits
-from dtlearn.data.catalogue import bundled_grid, catalogue
+from dtlearn.data.catalogue import Book, bundled_grid, catalogue
 from dtlearn.data.grid import Grid, Reading, from_rows
+from dtlearn.data.reading.interpret import Typing
 from dtlearn.engine.partition import Choice
 from dtlearn.i18n import InputError, _
 from dtlearn.learning.compare import differing_settings
@@ -15,7 +16,7 @@ from dtlearn.learning.presets import PRESETS
 from dtlearn.lesson.lesson import Data, Lesson
 from dtlearn.support.options import validate_options
 
-FORMAT, VERSION = "dtlearn lesson", 1
+FORMAT, VERSION = "dtlearn lesson", 2
 
 
 @dataclass(frozen=True)
@@ -44,12 +45,23 @@ class _Saved:
     validation: _SavedGrid | None = None
     choices: list[tuple[tuple[int, ...], Choice]] = field(default_factory=list)
     step: int = 0
+    book: Book | None = None
+    attached: dict[str, _SavedGrid] = field(default_factory=dict)
+    screen: dict[str, Any] = field(default_factory=dict)
 
 
-def _saved_grid(grid: Grid | None) -> _SavedGrid | None:
-    return (
-        None if grid is None else _SavedGrid(list(grid.names), grid.rows(), dict(grid.declared), grid.reading.separator)
-    )
+def _saved_grid(grid: Grid) -> _SavedGrid:
+    return _SavedGrid(list(grid.names), grid.rows(), dict(grid.declared), grid.reading.separator)
+
+
+def _from_version_1(saved: _Saved) -> _Saved:
+    """Version 1 names no book, but an untouched bundled table brought its book's conventions with it."""
+    assert saved.table is not None
+    typing = saved.typing | {"target": saved.typing.get("target") or saved.table.columns[-1]}
+    dataset = catalogue().get(saved.name)
+    untouched = dataset and _saved_grid(bundled_grid(saved.name)) == saved.table
+    book = Book.of(dataset) if dataset and untouched and Data.bundled(saved.name).retyped(typing).dataset else None
+    return replace(saved, version=2, typing=typing, book=book)
 
 
 def save(lesson: Lesson) -> bytes:
@@ -63,12 +75,15 @@ def save(lesson: Lesson) -> bytes:
         VERSION,
         data.name,
         _saved_grid(data.grid),
-        asdict(data.typing),
+        asdict(data.typing) | {"target": data.typing.target or data.grid.names[-1]},
         lesson.algorithm,
         dict(sorted(settings.items())),
-        _saved_grid(lesson.validation_grid),
+        None if lesson.validation_grid is None else _saved_grid(lesson.validation_grid),
         list(lesson.choices.items()),
         lesson.step,
+        Book.of(data.dataset) if data.dataset else None,
+        {name: _saved_grid(grid) for name, grid in lesson.attached.items()},
+        dict(lesson.screen),
     )
     content = json.dumps(saved, default=vars, ensure_ascii=False, separators=(",", ":")).encode()
     limits.check_bytes(len(content))  # a lesson that we couldn't open again is no use
@@ -93,12 +108,17 @@ def load(content: bytes) -> Lesson:
         )
     try:
         saved = validate_options(_Saved(), fields)
-        if saved.table is None or saved.step < 0:
+        if (table := saved.table) is None or not table.columns or saved.step < 0:
             raise ValueError("table")
-        data = Data(saved.name, saved.table.grid()).retyped(saved.typing)
+        saved = _from_version_1(saved) if saved.version < 2 else saved
+        data = Data(saved.name, table.grid()).retyped(saved.typing)
         validation = saved.validation.grid() if saved.validation else None
+        attached = {name: rows.grid() for name, rows in saved.attached.items()}
     except ValueError as error:
         raise InputError(f"{damaged} ({error})") from None
-    if saved.name in catalogue() and _saved_grid(bundled_grid(saved.name)) == saved.table:
-        data = Data.bundled(saved.name).retyped(saved.typing)
-    return Lesson(data, saved.algorithm, saved.settings, validation, dict(saved.choices), saved.step)
+    if (book := saved.book) and book.dataset:
+        # The file's own rows count, so a bundled table that has changed since is an edited one.
+        untouched = _saved_grid(bundled_grid(book.name)) == table and data.typing == Typing()
+        data = replace(data, dataset=replace(book, edited=book.edited or not untouched).dataset)
+    choices = dict(saved.choices)
+    return Lesson(data, saved.algorithm, saved.settings, validation, choices, saved.step, (), attached, saved.screen)

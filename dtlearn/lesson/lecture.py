@@ -176,14 +176,12 @@ def _chapter(name: str, lang: str) -> Chapter:
     return Chapter(title, tell(title))
 
 
-def lecture(topics: Iterable[str], lesson: Lesson) -> Chain:
-    return Chain(
-        [
-            chapter
-            for name in topics
-            for chapter in (_worked_example(lesson) if name == OWN else [_chapter(name, language.get())])
-        ]
-    )
+def lecture(topics: Iterable[str], lesson: Lesson | None = None) -> Chain:
+    """`lesson` is for the topic OWN."""
+    chapters: list[Chapter] = []
+    for name in topics:
+        chapters += _worked_example(lesson) if lesson and name == OWN else [_chapter(name, language.get())]
+    return Chain(chapters)
 
 
 def _worked_example(lesson: Lesson) -> Sequence[Chapter]:

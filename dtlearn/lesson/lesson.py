@@ -1,8 +1,7 @@
 """A lesson: a table, its settings and the student's own splits. The app, the commands and the API all work on one."""
 
 from collections.abc import Mapping
-from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import InitVar, dataclass, field, replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
@@ -32,8 +31,7 @@ class Data:
     name: str
     grid: Grid
     typing: Typing = field(default_factory=Typing)
-    dataset: Dataset | None = None  # while it is a bundled table, unchanged
-    content: bytes | None = None  # the file, to read again with other choices
+    dataset: Dataset | None = None  # the bundled table that it is, or was edited from
     asked: Reading = field(default_factory=Reading)  # the choices that it was read with
 
     @classmethod
@@ -46,7 +44,7 @@ class Data:
 
     @property
     def title(self) -> str:
-        return self.dataset.title if self.dataset else self.name
+        return self.dataset.title if self.dataset and not self.dataset.edited else self.name
 
     @property
     def stem(self) -> str:
@@ -71,11 +69,14 @@ class Lesson:
     choices: Choices = field(default_factory=dict)
     step: int = 0
     paths: tuple[Path, ...] = ()  # the files that it came from, which an export must not overwrite
+    # What a saved lesson holds for the app alone: its other tables of rows, and the choices on its pages
+    attached: Mapping[str, Grid] = field(default_factory=dict)
+    screen: Mapping[str, Any] = field(default_factory=dict)
+    fitted: InitVar[Fit | None] = None  # its fit, if that was worked out elsewhere
 
-    def at_step(self, step: int) -> Self:
-        moved = copy(self)  # unlike `replace`, this keeps the fitted tree
-        object.__setattr__(moved, "step", step)
-        return moved
+    def __post_init__(self, fitted: Fit | None) -> None:
+        if fitted is not None:
+            vars(self)["fit"] = fitted
 
     def with_algorithm(self, algorithm: str) -> Self:
         kept = {name: value for name, value in self.settings.items() if name in PORTABLE}
@@ -86,14 +87,7 @@ class Lesson:
 
     @lazy
     def recipe(self) -> Recipe:
-        """The preset, then the conventions of a bundled table's book, then the user's own settings."""
-        book = self.data.dataset
-        settings = {**(book.settings if book else {}), **self.settings}
-        recipe = make_recipe(self.algorithm, settings)
-        if book and "rows" in book.holdout and needs_validation(recipe) and self.validation is None:
-            split = {"validation_rows": book.holdout["rows"], **book.holdout["settings"]}
-            return make_recipe(self.algorithm, split | settings)
-        return recipe
+        return book_recipe(self.data.dataset, self.algorithm, self.settings, self.validation is not None)
 
     @lazy
     def validation_grid(self) -> Grid | None:
@@ -110,10 +104,8 @@ class Lesson:
     def growing(self, depth: int | None = None) -> Growing:
         if depth is not None and not (isinstance(depth, Integral) and depth >= 0):
             raise not_a_choice(depth, "depth", (0, 1, 2, "…"))
-        whole = self.data.dataset and len(self.fit.growth.table) == len(self.data.table) and not self.recipe.bins
-        return Growing(
-            self.fit, self.data.dataset.misprints if whole and self.data.dataset else (), depth, self.data.table.notes
-        )
+        book, whole = self.data.dataset, len(self.fit.growth.table) == len(self.data.table) and not self.recipe.bins
+        return Growing(self.fit, book.misprints if book and whole else (), depth, self.data.table.notes)
 
     def predict(self, grid: Grid) -> tuple[np.ndarray, list[Note]]:
         """Class x row shares or one row of numbers, and what there is to say about the rows."""
@@ -136,6 +128,16 @@ class Lesson:
         # Only a validation table that the user named: a book's own may be the very rows that are being tested.
         validation, tested = (None if grid is None else self.data.labelled(grid) for grid in (self.validation, test))
         return evaluate(self.data.table, self.recipe, plan, tested, validation, self.choices)
+
+
+def book_recipe(book: Dataset | None, algorithm: str, settings: Mapping[str, Any], has_validation: bool) -> Recipe:
+    """The preset, then the conventions of a bundled table's book, then the user's own settings."""
+    settings = {**(book.settings if book else {}), **settings}
+    recipe = make_recipe(algorithm, settings)
+    if book and "rows" in book.holdout and needs_validation(recipe) and not has_validation:
+        split = {"validation_rows": book.holdout["rows"], **book.holdout["settings"]}
+        return make_recipe(algorithm, split | settings)
+    return recipe
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[Reading, dict[str, Any], dict[str, Any]]:

@@ -35,26 +35,20 @@ def open_data(data: Any, reading: Reading | None = None, expected: Sequence[str]
     return replace(open_content(path.name, read_path(path), reading, expected), paths=(path,))
 
 
+def is_lesson(name: str, content: bytes) -> bool:
+    return name.lower().endswith(".json") or bool(re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"', content))
+
+
 def open_content(name: str, content: bytes, reading: Reading | None = None, expected: Sequence[str] = ()) -> Lesson:
-    if name.lower().endswith(".json") or re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"', content):
+    if is_lesson(name, content):
         return load(content)
-    return Lesson(Data(name, read_grid(content, reading, expected), content=content, asked=reading or Reading()))
+    return Lesson(Data(name, read_grid(content, reading, expected), asked=reading or Reading()))
 
 
-def _reading_like(like: Data) -> Reading:
-    return Reading(encoding=like.asked.encoding, header=0 if like.asked.header == 0 else None)
+def reading_like(like: Data, sheet: str | None = None) -> Reading:
+    return Reading(like.asked.encoding, sheet=sheet, header=0 if like.asked.header == 0 else None)
 
 
 def open_rows(rows: Any, like: Data) -> Grid:
     """More rows for a known table: to validate, test or predict."""
-    return open_data(rows, _reading_like(like), like.table.names).data.grid
-
-
-def uploaded_rows(name: str, content: bytes, like: Data) -> Grid:
-    return open_content(name, content, _reading_like(like), like.table.names).data.grid
-
-
-def uploaded_labelled_rows(name: str, content: bytes, like: Data) -> Grid:
-    """Refuses a file whose columns or target don't match, before it replaces the previous one."""
-    like.labelled(grid := uploaded_rows(name, content, like))
-    return grid
+    return open_data(rows, reading_like(like), like.table.names).data.grid

@@ -60,9 +60,9 @@ class Job:
         except (ProcessExpired, MemoryError):
             raise InputError(
                 _(
-                    "This needs more memory than a visitor's share of {size} GB. Use fewer rows or columns, set a "
+                    "This needs more memory than a visitor's share of {size:g} GB. Use fewer rows or columns, set a "
                     "greatest depth, or use the command line, which has no such limit.",
-                    size=f"{MEMORY / 2**30:g}",
+                    size=MEMORY / 2**30,
                 )
             ) from None
         return pickle.loads(packed), len(packed)

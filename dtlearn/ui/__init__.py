@@ -1,1 +1,1 @@
-"""What the pages share."""
+"""Streamlit only. Widgets show a visitor's state and send it actions."""

@@ -1,24 +1,30 @@
 """The pages, and the frame around each."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import secrets
 from contextvars import ContextVar
 from functools import partial
+from importlib import import_module
 
 import streamlit as st
 
 from dtlearn.data.catalogue import HOME
 from dtlearn.engine.recipe import criterion_of
-from dtlearn.i18n import N_, InputError, _, language
-from dtlearn.lesson.lesson import Lesson
-from dtlearn.ui.changes import reset, use_algorithm
-from dtlearn.ui.documents import mount_styles, say, write_address
-from dtlearn.ui.links import from_link, linked_step
-from dtlearn.ui.state import run_pending, session
-from dtlearn.ui.toolbar import toolbar
-from dtlearn.ui.widgets import action
+from dtlearn.i18n import N_, InputError, _, closest_language
+from dtlearn.lesson.file_format import load
+from dtlearn.lesson.sources import is_lesson
+from dtlearn.state import actions, tables
+from dtlearn.state.links import follow_link
+from dtlearn.state.model import PAGES, State
+from dtlearn.ui import results
+from dtlearn.ui.documents import mount_styles, say
+from dtlearn.ui.sweeper import look_after
+from dtlearn.ui.toolbar import show_corner, show_toolbar
+from dtlearn.ui.vault import keep_in_browser
+from dtlearn.ui.visitor import Visitor, current, visitor
+from dtlearn.ui.waiting import patiently
+from dtlearn.ui.widgets import button, sending
 
-PAGES = {
+TITLES = {
     "grow": N_("Grow"),
     "data": N_("Data"),
     "measures": N_("Measures"),
@@ -30,60 +36,110 @@ PAGES = {
     "lecture": N_("Lecture"),
     "homework": N_("Homework"),
 }
-WITHOUT_LESSON = ("lecture", "homework")
+WITHOUT_TOOLBAR = ("lecture", "homework")
 _navigating: ContextVar[bool] = ContextVar("navigating", default=False)
 
 
 def _page(name: str) -> "st.Page":
-    return st.Page(HOME / "pages" / f"{name}.py", title=_(PAGES[name]), url_path=name, default=name == "grow")
+    return st.Page(HOME / "pages" / f"{name}.py", title=_(TITLES[name]), url_path=name, default=name == "grow")
 
 
 def navigate() -> None:
     st.set_page_config(page_title="dtlearn", page_icon=str(HOME / ".streamlit" / "icon.png"), layout="wide")
     if "dtlearn" not in st.session_state:
-        st.session_state["dtlearn"] = from_link()
-    now = session()
-    now.address = {}
-    language.set(now.lang)
+        lang = closest_language(st.query_params.get("lang") or st.context.locale)
+        st.session_state["dtlearn"] = Visitor(actions.start_afresh(State(lang=lang), secrets.randbelow(10**6)))
+        look_after(visitor())
+    me = visitor()
+    me.begin_run()
+    page = st.navigation([_page(name) for name in PAGES], position="top")
+    me.send(actions.go_to, page.url_path or "grow")
+    if not me.arrived:
+        query = st.query_params.to_dict()
+        (me.state, me.messages), me.expecting, me.arrived = follow_link(me.state, query), "own" in query, True
+        me.speak()
     st.session_state["documents"] = 0
-    frame, messages = st.container(key="frame"), st.empty()
-    with messages, st.spinner(_("Working…")):
-        run_pending()
-    current = st.navigation([_page(name) for name in PAGES], position="top")
+    me.stale = False
+    frame, me.status, notices, ready = st.container(key="frame"), st.container(), st.container(), False
+    with notices, patiently("draft"):
+        if me.expecting:
+            say(_("Opening the table…"), "note")
+        else:
+            fault, ready = _admit_draft(), True
+            _show_notices(fault)
+    me.stale = False
     with frame:
-        mount_styles(current.title)
-        toolbar(with_lesson=current.url_path not in WITHOUT_LESSON)
-    on_data = current.url_path == "data"
-    with messages.container():
-        if now.problem and not (on_data and now.draft):  # that page shows the draft's own fault
-            say(now.problem, "warning")
-        if (now.draft or now.unread) and not on_data:
-            st.page_link(_page("data"), label=_("The previous table stays. Mend the new one on the Data page →"))
-    now.problem = ""
-    token = _navigating.set(True)
-    try:
-        current.run()
-    finally:
-        _navigating.reset(token)
-    now.step, now.linked = linked_step(now.step), {}  # a page with no player leaves it to the Grow page
-    with frame:
-        write_address(current.url_path)
+        with st.container(key="unseen"):
+            mount_styles(page.title)
+            keep_in_browser()
+        show_corner()
+        show_toolbar(hidden=me.state.page in WITHOUT_TOOLBAR or me.expecting)
+    if ready:
+        token = _navigating.set(True)
+        try:
+            page.run()
+        finally:
+            _navigating.reset(token)
 
 
-@contextmanager
-def page() -> Iterator[Lesson]:
-    """Every page's body goes in here. On a fresh server Streamlit runs a linked page without app.py, so we do that."""
-    if not _navigating.get():
-        navigate()
-        st.stop()
-    lesson = session().lesson
+def _admit_draft() -> InputError | None:
+    """Reads a new file, and takes it up if it can be used. Otherwise returns what is wrong with it."""
+    me = visitor()
+    if (draft := me.state.draft) is None or (file := draft.setup.source.file) is None:
+        return None
     try:
-        yield lesson
+        content = results.read_content(file)
+        if is_lesson(file.name, content):
+            lesson = results.compute(("saved", file), partial(load, content), results.is_heavy(content))
+            accept = partial(tables.accept_lesson, lesson=lesson)
+        else:
+            accept = partial(tables.accept_table, rows=len(results.usable_data(draft.setup.source).table))
+        accept(me.state)  # a lesson's settings may not do
     except InputError as error:
-        say(str(error), "warning")
+        return error
+    except results.Stopped:
+        me.stopped.clear()
+        me.send(tables.discard_draft)
+        me.messages.append(_("You stopped the reading of “{name}”. The previous table stays.", name=file.name))
+        return None
+    me.send(lambda state: accept(state) if state.draft == draft else state)
+    return None
+
+
+def _show_notices(fault: InputError | None) -> None:
+    me = visitor()
+    for message in dict.fromkeys(me.messages):
+        say(message, "warning")
+    me.messages = []
+    if fault and me.state.page != "data":  # that page shows the fault beside the ways to mend it
+        say(str(fault), "warning")
         with st.container(horizontal=True, vertical_alignment="center"):
-            if lesson.data.table.regression and not criterion_of(lesson.data.table, lesson.recipe).regression:
-                action(_("Use CART"), partial(use_algorithm, "cart"), type="primary")
-            elif lesson.settings or lesson.choices or lesson.validation:
-                action(_("Reset the settings"), reset, key="reset-after-error")
+            st.page_link(_page("data"), label=_("The previous table stays. Mend the new one on the Data page →"))
+            button(_("Discard this table"), sending(tables.discard_draft), type="tertiary")
+
+
+def show_page(name: str) -> None:
+    if not _navigating.get():  # on a fresh server Streamlit runs a linked page without app.py
+        navigate()
+        return
+    with patiently("page"):
+        try:
+            import_module(f"dtlearn.ui.pages.{name}").show()
+        except InputError as error:
+            say(str(error), "warning")
+            _offer_ways_on()
+
+
+def _offer_ways_on() -> None:
+    setup = current().work.setup
+    try:
+        table = results.usable_data(setup.source).table
+    except InputError:
+        table = None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if table is not None and table.regression and not criterion_of(table, setup.recipe).regression:
+            button(_("Use CART"), sending(actions.use_algorithm, "cart"), type="primary")
+        elif table is not None and (setup.settings or setup.choices or setup.validation):
+            button(_("Reset the settings"), sending(actions.reset), key="reset-after-error")
+        if table is None or table.regression:
             st.page_link(_page("data"), label=_("Go to the Data page →"))

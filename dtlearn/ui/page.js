@@ -9,7 +9,20 @@ export default function ({ data }) {
   };
   // Answers aren't in a form, which would forget them on a change of page. Enter must still check them, then go on.
   const ANSWER = ".st-key-answers [data-testid=stTextInput] input";
-  root.oninput = ({ target }) => { if (target.matches(ANSWER)) target.dataset.edited = "true"; };
+  root.oninput = ({ target }) => {
+    if (target.matches(ANSWER)) target.dataset.edited = "true";
+    if (!target.matches("[data-testid=stTextArea] textarea")) return;
+    clearTimeout(root.pausing); // a text area sends nothing until it is left, and a reload would lose what it holds
+    const commit = new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true });
+    root.pausing = setTimeout(() => target.dispatchEvent(commit), 400);
+  };
+  // A list of the toolbar keeps the keys after its choice is made, when they are meant for the player.
+  root.closings ??= new MutationObserver((changes) => {
+    for (const { target, oldValue } of changes)
+      if (oldValue === "true" && target.ariaExpanded === "false" && target.matches(".st-key-toolbar [role=combobox]"))
+        setTimeout(() => target === document.activeElement && target.blur());
+  });
+  root.closings.observe(document.body, { subtree: true, attributeFilter: ["aria-expanded"], attributeOldValue: true });
   root.onkeyup = ({ key, target }) => {
     if (key !== "Enter" || !target.matches(ANSWER)) return;
     const next = !document.querySelector("[data-edited]") && document.querySelector(".st-key-continue button");

@@ -9,9 +9,10 @@ import streamlit as st
 
 from dtlearn.data.table import Table
 from dtlearn.engine.recipe import SETTINGS, Recipe
-from dtlearn.explain.settings import choice_text, choices_of
+from dtlearn.explain.settings import choices_of
 from dtlearn.i18n import InputError, _
-from dtlearn.ui.widgets import bound, labelled
+from dtlearn.ui.visitor import visitor
+from dtlearn.ui.widgets import Change, as_written, button, enter, select, select_many
 
 WHOLE = [name for name, kind in get_type_hints(Recipe).items() if kind in (int, int | None)]
 
@@ -27,41 +28,40 @@ def row_numbers(text: str, most: int) -> list[int]:
 
 
 def setting_widgets(
-    names: Iterable[str], recipe: Recipe, table: Table, change: Callable[..., object], key: str = "set"
+    names: Iterable[str], recipe: Recipe, table: Table, change: Callable[[str, Any], object], key: str = "set"
 ) -> None:
+    """`change` takes a setting's name and its new value."""
     for name in sorted(names, key=lambda name: isinstance(getattr(recipe, name), bool)):  # tick boxes last
-        words, value = SETTINGS[name], getattr(recipe, name)
-
-        def changed(new: Any, name: str = name) -> None:
-            change(**{name: row_numbers(new, int(table.numbers.max())) if name == "validation_rows" else new})
-
-        widget = partial(bound, label=_(words.label), key=f"{key}-{name}", change=changed)
+        if name == "chi_square" and table.regression:
+            continue
+        declared, value = SETTINGS[name], getattr(recipe, name)
+        label, slot, changed = _(declared.label), f"{key}-{name}", partial(change, name)
         with st.container(gap=None):
-            if choices_of(name):
-                widget(
-                    st.selectbox,
-                    value=value,
-                    **labelled(choices_of(name), partial(choice_text, name)),
-                )
+            if choices := choices_of(name):
+                select(label, slot, value, changed, {choice: _(text) for choice, text in choices.items()})
             elif isinstance(value, bool):
-                widget(st.checkbox, value=value)
+                enter(st.checkbox, label, slot, value, changed)
             elif name == "attribute_order":
-                widget(
-                    st.multiselect,
-                    value=[own for own in value if own in table.names],
-                    options=table.names,
-                    placeholder="—",
-                )
+                select_many(label, slot, value, changed, as_written(table.names))
             elif name == "validation_rows":
-                widget(st.text_input, value=", ".join(map(str, value)))
+                enter(st.text_input, label, slot, ", ".join(map(str, value)), partial(_choose_rows, table, changed))
             else:
-                kind = int if name in WHOLE else float
-                number = partial(st.number_input, value=None) if getattr(Recipe, name) is None else st.number_input
-                widget(
-                    number,
-                    value=None if value is None else kind(value),
-                    min_value=kind(0),
-                    step=kind(words.step),
-                    format="%d" if name in WHOLE else "%g",
-                )
-            st.caption(_(words.help))
+                _number(name, slot, value, changed)
+            st.caption(_(declared.help))
+
+
+def _choose_rows(table: Table, change: Change, text: str) -> None:
+    try:
+        visitor().speak()
+        change(row_numbers(text, int(table.numbers.max())))
+    except InputError as error:
+        visitor().messages.append(str(error))
+
+
+def _number(name: str, key: str, value: float | None, change: Change) -> None:
+    kind, optional = int if name in WHOLE else float, getattr(Recipe, name) is None
+    bounds = {"min_value": kind(0), "step": kind(SETTINGS[name].step), "format": "%d" if kind is int else "%g"}
+    number = None if value is None else kind(value)
+    enter(st.number_input, _(SETTINGS[name].label), key, number, change, **bounds)
+    if optional and value is not None:  # a box that starts with a number can't be emptied
+        button(_("Clear"), partial(change, None), key=f"{key}-clear", type="tertiary")

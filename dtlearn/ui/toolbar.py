@@ -1,139 +1,88 @@
-"""The row above every page: table, algorithm, settings, export and language."""
+"""The row above every page, which always says which tree the visitor has; and the header's corner."""
 
-from functools import partial
+from collections.abc import Callable
+from contextlib import suppress
 
 import streamlit as st
 
 from dtlearn.data.catalogue import catalogue
-from dtlearn.engine.recipe import GROWING, settings_of
+from dtlearn.engine.recipe import GROWING, SETTINGS, STOPPING, settings_of
 from dtlearn.explain.settings import ALGORITHMS, algorithm_name
-from dtlearn.export.files import FORMATS, PICTURES, WITH_PARTS, export, zipped
-from dtlearn.export.report import PARTS, Contents
-from dtlearn.i18n import LANGUAGES, InputError, _, language_name
-from dtlearn.ui.changes import adjust, choose_table, open_upload, reset, use_algorithm
+from dtlearn.i18n import LANGUAGES, InputError, _, language_name, listed
+from dtlearn.pruning import pruners_for
+from dtlearn.state import actions, tables
+from dtlearn.ui import results
 from dtlearn.ui.documents import say
+from dtlearn.ui.export_menu import show_export
 from dtlearn.ui.settings import setting_widgets
-from dtlearn.ui.state import OWN_MARK, session
-from dtlearn.ui.widgets import action, bound, kept, labelled, pick, uploader
+from dtlearn.ui.share_menu import show_share
+from dtlearn.ui.vault import keeping_form
+from dtlearn.ui.visitor import current
+from dtlearn.ui.waiting import patiently
+from dtlearn.ui.widgets import button, enter_field, menu, segments, select, sending, uploader
 
 
-def toolbar(with_lesson: bool) -> None:
-    if with_lesson:
-        with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
-            _lesson_controls()
-    with st.container(key="corner", width="content"):  # which page.css lifts into the header
-        bound(
-            st.segmented_control,
-            _("Language"),
-            "language",
-            session().lang,
-            partial(setattr, session(), "lang"),
-            required=True,
-            label_visibility="collapsed",
-            **labelled(LANGUAGES, language_name),
-        )
+def show_corner() -> None:
+    with st.container(key="corner", width="content", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        _show_menu(_("Share"), "share", show_share, 360)
+        languages = {code: language_name(code) for code in LANGUAGES}
+        segments(_("Language"), "language", current().lang, sending(actions.speak), languages)
 
 
-def _lesson_controls() -> None:
-    now = session()
-    lesson = now.lesson
-    titles = {OWN_MARK + title: OWN_MARK + title for title in sorted(now.own)}
-    titles |= {name: own.title for name, own in catalogue().items()}
-    bound(
-        st.selectbox,
-        _("Table"),
-        "table",
-        now.table,
-        choose_table,
-        width=290,
-        label_visibility="collapsed",
-        **labelled(titles, titles.__getitem__),
-    )
-    uploader(_("Upload a table"), "table", open_upload)
-    bound(
-        st.segmented_control,
-        _("Algorithm"),
-        "algorithm",
-        lesson.algorithm,
-        use_algorithm,
-        required=True,
-        label_visibility="collapsed",
-        **labelled(dict.fromkeys([*list(ALGORITHMS)[:3], lesson.algorithm]), algorithm_name),
-    )
-    with st.popover(_("Settings"), key="settings", on_change="rerun"):
-        if st.session_state["settings"]:
-            _settings()
-    if lesson.settings or lesson.choices:  # outside the menu's label, as changing that would close it
-        st.badge(_("changed"), color="blue")
-    st.space("stretch")
-    with st.popover(_("Export"), key="export", on_change="rerun"):
-        if st.session_state["export"]:
-            _export()
+def show_toolbar(hidden: bool) -> None:
+    state = current()
+    setup = state.work.setup
+    with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
+        titles = {key: key for key in sorted(work.key for work in (state.work, *state.shelf) if work.title)}
+        titles |= {name: dataset.title for name, dataset in catalogue().items()}
+        unlabelled = {"label_visibility": "collapsed"}
+        select(_("Table"), "table", state.work.key, sending(tables.pick_table), titles, width=270, **unlabelled)
+        uploader(_("Upload a table"), "table", sending(tables.open_file))
+        algorithms = {name: algorithm_name(name) for name in [*list(ALGORITHMS)[:3], setup.algorithm]}
+        segments(_("Algorithm"), "algorithm", setup.algorithm, sending(actions.use_algorithm), algorithms)
+        method, change = setup.recipe.prune, sending(actions.adjust, "prune")
+        select(_("Pruning method"), "pruning", method, change, _list_methods(method), width=215, **unlabelled)
+        _show_menu(_("Settings"), "settings", _show_settings, 620)
+        changed = [_(SETTINGS[name].label) for name in setup.settings if name != "prune"]
+        if setup.choices or changed:  # outside the menu's label, as changing that would close it
+            st.badge(_("my splits") if setup.choices else _("changed"), color="blue", help=listed(changed) or None)
+        button(_("Undo"), sending(actions.undo), key="undo", disabled=not state.editing.history)
+        st.space("stretch")
+        _show_menu(_("Export"), "export", show_export, 340)
+    if hidden:
+        st.container(key="unseen-toolbar").empty()
 
 
-def _settings() -> None:
-    now = session()
-    lesson = now.lesson
-    with st.container(width=620):
-        left, right = st.columns([2, 1])
-        with left, st.container(gap=None):
-            bound(
-                st.selectbox,
-                _("Variant of the algorithm"),
-                "variant",
-                lesson.algorithm,
-                use_algorithm,
-                **labelled(ALGORITHMS, algorithm_name),
-            )
-            st.caption(_(ALGORITHMS[lesson.algorithm][1]))
-        with right:
-            bound(
-                st.number_input,
-                _("Decimals"),
-                "decimals",
-                now.decimals,
-                partial(setattr, now, "decimals"),
-                min_value=1,
-                max_value=8,
-            )
-        for column, names in zip(st.columns(2), (settings_of(GROWING)[::2], settings_of(GROWING)[1::2]), strict=True):
-            with column:
-                setting_widgets(names, lesson.recipe, lesson.data.table, adjust)
-        action(_("Reset the settings"), reset)
+def _list_methods(chosen: str) -> dict[str, str]:
+    regression = False
+    with suppress(InputError, results.Waiting, results.Stopped):
+        regression = not current().draft and results.usable_data(current().work.setup.source).table.regression
+    fitting = pruners_for(regression)
+    return {key: _(pruner.name) for key, pruner in pruners_for(False).items() if key in fitting or key == chosen}
 
 
-def _export() -> None:
-    now = session()
-    with st.container(width=340):
-        kind = pick(_("Format"), "export-kind", FORMATS, lambda own: _(FORMATS[own]))
-        parts, depth = list(PARTS), None
-        if kind in WITH_PARTS:
-            parts = kept(
-                st.multiselect,
-                _("Parts"),
-                "export-parts",
-                parts,
-                placeholder="—",
-                **labelled(PARTS, lambda own: _(PARTS[own])),
-            )
-        if kind in WITH_PARTS + PICTURES:
-            depth = kept(
-                partial(st.number_input, value=None),
-                _("Down to depth"),
-                "export-depth",
-                None,
-                min_value=0,
-                step=1,
-                placeholder=_("As much as reads well"),
-            )
-        if not st.button(_("Make the file"), type="primary"):
-            return
-        lesson, stem = now.lesson, now.lesson.data.stem
-        try:
-            with st.spinner(_("Working…")):
-                files = export(lesson.at_step(now.step), kind, stem, Contents(parts, depth, *now.evaluating()))
-        except InputError as error:
-            say(str(error), "warning")
-            return
-        name, content = next(iter(files.items())) if len(files) == 1 else (f"{stem}.zip", zipped(files))
-        st.download_button(_("Download"), content, name, on_click="ignore", type="primary")
+def _show_menu(label: str, key: str, show: Callable[[], None], width: int) -> None:
+    with (popover := menu(label, key)):
+        if popover.open:
+            with st.container(width=width), patiently(key):
+                try:
+                    show()
+                except InputError as error:
+                    say(str(error), "warning")
+
+
+def _show_settings() -> None:
+    setup = current().work.setup
+    keeping_form()
+    left, right = st.columns([2, 1])
+    with left, st.container(gap=None):
+        variants = {name: algorithm_name(name) for name in ALGORITHMS}
+        select(_("Variant of the algorithm"), "variant", setup.algorithm, sending(actions.use_algorithm), variants)
+        st.caption(_(ALGORITHMS[setup.algorithm][1]))
+    with right:
+        enter_field(st.number_input, _("Decimals"), "decimals", min_value=1, max_value=8)
+    table, names = results.usable_data(setup.source).table, [*settings_of(GROWING), *settings_of(STOPPING)]
+    for column, half in zip(st.columns(2), (names[::2], names[1::2]), strict=True):
+        with column:
+            setting_widgets(half, setup.recipe, table, sending(actions.adjust))
+    button(_("Reset the settings"), sending(actions.reset))

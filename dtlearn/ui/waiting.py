@@ -1,36 +1,49 @@
-"""Fits and evaluations, with something to watch while they take their time."""
+"""What a visitor sees while their job runs: its progress, and Stop."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import streamlit as st
 
 from dtlearn.i18n import _
-from dtlearn.learning.evaluate import Evaluation, Plan
-from dtlearn.lesson.lesson import Lesson
-from dtlearn.pruning.pruner import Fit
-from dtlearn.ui.memory import remember
-from dtlearn.ui.state import session
+from dtlearn.ui.documents import say
+from dtlearn.ui.results import Stopped, Waiting
+from dtlearn.ui.visitor import visitor
+from dtlearn.ui.widgets import button
 
 
-def fitted(lesson: Lesson) -> Fit:
-    if "fit" not in vars(lesson) and lesson.data.table.matrix.size > 20_000:
-        with st.spinner(_("Growing the tree…"), show_time=True):
-            return lesson.fit
-    return lesson.fit
+@contextmanager
+def patiently(where: str) -> Iterator[None]:
+    """The rest of the block is left out until what it needs is there. The run ends, so no click has to wait."""
+    try:
+        yield
+    except Waiting:
+        me = visitor()
+        if me.fetching and not me.job:
+            say(_("Fetching your files from this browser…"), "note")
+        elif (status := me.status) is not None:
+            me.status = None
+            with status:  # always the same place, as a late run of the fragment writes there whatever the page is now
+                _watch()
+    except Stopped:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(_("You stopped this before it was finished."))
+            button(_("Start it again"), visitor().stopped.clear, key=f"resume-{where}")
 
 
-def evaluated(lesson: Lesson, plan: Plan | None = None) -> Evaluation:
-    """By this plan, or else by the visitor's own."""
-    plan, test = (plan, None) if plan else session().evaluating()
-    slot = st.empty()
-
-    def run() -> Evaluation:
-        slot.progress(0.0, _("Evaluating"))
-        try:
-            return lesson.evaluate(plan, test, lambda done: slot.progress(done, _("Evaluating")))
-        finally:
-            slot.empty()
-
-    # A visitor's test file stays out of the cache of a bundled table, which others share.
-    result = run() if test is not None else remember(lesson, replace(plan, beta=1.0), run)
-    return replace(result, plan=replace(result.plan, beta=plan.beta))
+@st.fragment(run_every=0.3)
+def _watch() -> None:
+    me = visitor()
+    me.begin_fragment()
+    if (running := me.job) is None or running[1].future.done():
+        st.rerun()
+    key, job = running
+    with st.container(horizontal=True, vertical_alignment="bottom", key="waiting"):
+        if (done := job.progress) is None:
+            st.progress(0, _("Waiting for a turn on the server… {seconds:.0f} s", seconds=job.seconds), width=420)
+        else:
+            st.progress(done, _("Working… {seconds:.0f} s", seconds=job.seconds), width=420)
+        if st.button(_("Stop"), key="stop"):
+            me.stopped.add(key)
+            me.stop_job()
+            st.rerun()

@@ -22,10 +22,11 @@ def launch(playwright):
 
 
 @contextmanager
-def serving(command=(sys.executable, "-m", "dtlearn", "serve", "--headless", "--port"), cwd=None):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+def serving(command=(sys.executable, "-m", "dtlearn", "serve", "--headless", "--port"), cwd=None, port=None):
+    if port is None:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     server = subprocess.Popen([*command, str(port)], cwd=cwd, stdout=subprocess.DEVNULL)
     server.url, server.port = f"http://127.0.0.1:{port}", port
     try:
@@ -43,14 +44,17 @@ def serving(command=(sys.executable, "-m", "dtlearn", "serve", "--headless", "--
         server.wait()
 
 
-def settle(page):
-    """Wait until no run of the script has been going on for a moment."""
+def settle(page, jobs=True):
+    """Wait until no run of the script, and no job, has been going on for a moment."""
     page.wait_for_selector(".st-key-frame", state="attached")
-    page.evaluate("""async () => {
+    page.evaluate(
+        """async (busy) => {
         const app = document.querySelector("[data-testid=stApp]");
         for (let quiet = 0; quiet < 8; await new Promise((done) => setTimeout(done, 40)))
-            quiet = app.dataset.testScriptState === "notRunning" ? quiet + 1 : 0;
-    }""")
+            quiet = app.dataset.testScriptState === "notRunning" && !document.querySelector(busy) ? quiet + 1 : 0;
+    }""",
+        ".st-key-waiting" if jobs else "nothing",
+    )
 
 
 def click(page, text):
@@ -69,7 +73,7 @@ def choose(page, label, option):
     settle(page)
 
 
-def upload(page, name, content, key="table"):
+def upload(page, name, content, key="table", jobs=True):
     file = {
         "name": name,
         "mimeType": "application/octet-stream",
@@ -77,13 +81,17 @@ def upload(page, name, content, key="table"):
     }
     with page.expect_response(lambda response: response.request.method == "PUT"):
         page.locator(f".st-key-uploader-{key} input").set_input_files(file)
-    settle(page)
+    settle(page, jobs)
 
 
 def downloaded(page, label):
     with page.expect_download() as download:
         click(page, label)
     return download.value.path().read_bytes()
+
+
+def shows(page, text):
+    expect(page.get_by_text(text).locator("visible=true").first).to_be_visible()
 
 
 def at_step(page, step):

@@ -38,6 +38,8 @@ def test_axe_finds_nothing_serious_and_nothing_is_off_the_edge(visit, theme, wid
             settle(page)
         else:
             go_to(page, name)
+        if name == "Prune":
+            click(page, "Prune it: Reduced-error (REP)")
         for view in ["", *views]:
             if view:
                 click(page, view)

@@ -4,12 +4,8 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import choose, click, downloaded, go_to, settle, upload
+from tests.browser.driving import choose, click, downloaded, go_to, settle, shows, upload
 from tests.helpers import bundled_path
-
-
-def shows(page, text):
-    expect(page.get_by_text(text).first).to_be_visible()
 
 
 def test_data(visit):
@@ -69,7 +65,6 @@ def test_prune(visit):
     click(page, "All methods")
     for row, score in (("No pruning", "3/7"), ("Pre-pruning", "5/7"), ("Reduced-error", "5/7")):
         expect(page.get_by_role("row", name=row)).to_contain_text(score)
-    click(page, "Use on every page")
     go_to(page, "Predict")
     shows(page, "This is the pruned tree. Method: Reduced-error")
     page = visit("/prune?data=iris")
@@ -147,7 +142,7 @@ def test_build_it_myself(visit):
     settle(page)
     click(page, "Make it a leaf")
     expect(page.locator('.node.leaf[data-node="2"]')).to_be_visible()
-    click(page, "Undo")
+    click(page, "Take back")
     expect(page.locator(".node.leaf")).to_have_count(0)
     click(page, "Let the algorithm finish")
     shows(page, "Leaves: 5. Depth: 2.")
@@ -184,7 +179,6 @@ def test_a_continuous_target_points_to_cart(visit):
 def test_one_methods_validation_rows_do_not_stay_for_the_next(visit):
     page = visit('/prune?data=iris&method=rep&view=result&options={"validation_rows":[1,2,3]}')
     shows(page, "147/147")
-    click(page, "Use on every page")
     choose(page, "Pruning method", "Pessimistic (PEP)")
     shows(page, "150/150")
 
@@ -249,4 +243,4 @@ def test_a_new_table_is_not_pruned_as_the_last_one_was(visit):
     go_to(page, "Grow")
     expect(page.locator(".rows tbody tr").nth(2)).to_contain_text("?")
     page.reload()
-    shows(page, "Upload it again")
+    expect(page.locator(".rows tbody tr").nth(2)).to_contain_text("?")

@@ -1,7 +1,5 @@
 """The story of an evaluation: the rows are dealt out, each fold takes its turn, and the results are pooled."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from dtlearn.explain.diagram import draw
@@ -22,7 +20,7 @@ class CrossValidation(Story):
     def __init__(self, result: Evaluation, fit: Fit) -> None:
         """`fit` is the tree of all the rows, which is also the one that a test file is tried on."""
         self.result, self.fit, self.count = result, fit, len(result.leaves)
-        self._regrown = lru_cache(1)(result.fit)  # a step and its diagram ask for the same one
+        self._latest: dict[int, Fit] = {}  # a step and its diagram ask for the same one
 
     def __len__(self) -> int:
         return self.count + 2
@@ -34,7 +32,10 @@ class CrossValidation(Story):
         return draw(self._fit_of(sheet).tree)
 
     def _fit_of(self, fold: int) -> Fit:
-        return self.fit if fold == self.count or self.result.plan.method == "test" else self._regrown(fold)
+        if fold == self.count or self.result.plan.method == "test":
+            return self.fit
+        self._latest = {fold: (fit := self._latest.get(fold) or self.result.fit(fold))}
+        return fit
 
     def _kept_aside(self, fold: int) -> list[Block]:
         """Pruning may take some of the training rows for itself."""

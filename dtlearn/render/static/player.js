@@ -37,7 +37,15 @@ class Player {
     this.paint();
     this.fetchAhead();
     clearTimeout(this.resting);
-    this.resting = setTimeout(() => this.ask?.("step", { story: this.data.story, step }), 350);
+    this.resting = setTimeout(() => this.report(), 350);
+  }
+
+  report() {
+    clearTimeout(this.resting);
+    if (!this.resting) return;
+    this.resting = null;
+    this.ask?.("step", { story: this.data.story, step: this.step });
+    document.dispatchEvent(new Event("dtlearn-rest"));
   }
 
   forward() {
@@ -109,7 +117,7 @@ class Player {
       studied.closest(".tabular").scrollLeft = studied.offsetLeft + studied.offsetWidth - edge;
     }
     root.dataset.step = this.shown = step;
-    if (this.ask) this.noteAddress();
+    document.dispatchEvent(new Event("dtlearn-step")); // the app keeps it in the address
   }
 
   // A step that is a little too large for its panel is set smaller, as a lecture shouldn't have to scroll.
@@ -146,18 +154,6 @@ class Player {
     const marked = this.dialog.querySelector(`[data-line="${line}"]`);
     marked.classList.add("now");
     marked.scrollIntoView({ block: "center" });
-  }
-
-  noteAddress() {
-    clearTimeout(this.addressing); // browsers refuse a flood of these while a key is held
-    const write = () => {
-      const url = new URL(location.href);
-      url.searchParams.set("step", this.step);
-      if (this.root.isConnected) history.replaceState(history.state, "", url);
-      this.addressed = Date.now();
-    };
-    if (Date.now() - (this.addressed ?? 0) > 150) write();
-    else this.addressing = setTimeout(write, 150);
   }
 
   // The view is a centre and a scale. It moves only when the active node would otherwise be out of sight.
@@ -244,6 +240,8 @@ class Player {
         this.working.scrollTop += clientHeight * 0.8;
       else actions[action]();
     }, { capture: true });
+    // Whatever is clicked next, such as Share or another page, must find the step that is on show.
+    on(document, "pointerdown", ({ target }) => this.root.contains(target) || this.report(), { capture: true });
     on(this.scrubber, "input", () => this.go(Number(this.scrubber.value), true));
     if (this.chapters) on(this.chapters, "change", () => this.go(Number(this.chapters.value), true));
     on(this.speed, "change", () => this.setPlaying(playing()));
@@ -268,7 +266,7 @@ class Player {
   close() {
     this.stop.abort();
     this.resizes.disconnect();
-    for (const timer of [this.timer, this.resting, this.fetching, this.addressing]) clearTimeout(timer);
+    for (const timer of [this.timer, this.resting, this.fetching]) clearTimeout(timer);
   }
 }
 
@@ -294,6 +292,5 @@ export default function ({ parentElement, data, setStateValue }) {
   }
   root.player.ask = setStateValue;
   root.player.receive(data);
-  root.player.noteAddress();
   return () => root.isConnected || root.player.close();
 }

@@ -1,0 +1,163 @@
+"""The one declaration of a visitor's state.
+
+All of it is kept in the browser and restored. A field declared with `shown` is also what a page shows: it goes into
+that page's link under the name given, and into a saved lesson.
+"""
+
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import Annotated, Any, Literal, NamedTuple
+
+from annotated_types import Interval
+
+from dtlearn.data.catalogue import catalogue
+from dtlearn.engine.grow import Path
+from dtlearn.engine.recipe import Chance
+from dtlearn.export.report import PARTS
+from dtlearn.homework.exercises import Request
+from dtlearn.learning.evaluate import MOST_FOLDS, Plan
+from dtlearn.lesson.lecture import USUAL
+from dtlearn.practice.attempt import Attempt
+from dtlearn.state.setup import File, Setup
+
+PAGES = ("grow", "data", "measures", "prune", "evaluate", "predict", "practise", "compare", "lecture", "homework")
+OWN_MARK = "✎ "
+LAST = 10**9  # a step that is the last of any story
+Index = Annotated[int, Interval(ge=0, le=LAST)]
+Count = Annotated[int, Interval(ge=0, le=30)]
+
+
+class Shown(NamedTuple):
+    link: str
+    pages: tuple[str, ...]
+
+
+def shown(default: Any, link: str, *pages: str) -> Any:
+    return field(default_factory=lambda: copy(default), metadata={"shown": Shown(link, pages)})
+
+
+@dataclass(frozen=True)
+class Work:
+    """One table, and all that the visitor has done on it."""
+
+    setup: Setup
+    title: str = ""  # in the list of tables, if it is the visitor's own
+    history: tuple[Setup, ...] = ()  # for Undo, the latest last
+    attempts: dict[str, Attempt] = field(default_factory=dict)  # by the activity and the setup's fingerprint
+    test: File | None = None
+    batch: File | None = None  # rows to predict
+    at_end: bool = False  # of the growing, where the player then stays when the tree changes
+
+    grow_step: Index = shown(0, "step", *(page for page in PAGES if page not in ("prune", "evaluate", "lecture")))
+
+    column: str = shown("", "column", "data")
+    first_row: Index = shown(0, "from", "data")
+    bin_column: str = shown("", "bin", "data")
+    bin_method: Literal["width", "frequency", "cuts"] = shown("width", "method", "data")
+    bin_count: Annotated[int, Interval(ge=2, le=100)] = shown(3, "bins", "data")
+    bin_cuts: str = shown("", "cuts", "data")
+
+    prune_step: Index = shown(0, "step", "prune")
+    across: str = shown("", "x", "prune")
+    up: str = shown("", "y", "prune")
+    noise: Annotated[int, Interval(ge=0, le=40)] = shown(0, "noise", "prune")
+    subtree: Index | None = shown(None, "subtree", "prune")
+
+    fold_step: Index = shown(0, "step", "evaluate")
+    method: Literal["holdout", "kfold", "loo", "test"] | None = shown(None, "method", "evaluate")
+    folds: Annotated[int, Interval(ge=2, le=MOST_FOLDS)] = shown(Plan.folds, "folds", "evaluate")
+    test_share: Chance = shown(Plan.test_share, "test_share", "evaluate")
+    beta: Annotated[float, Interval(ge=0.1, le=10)] = shown(Plan.beta, "beta", "evaluate")
+    positive: str = shown("", "positive", "evaluate", "practise")
+    cell: tuple[Index, Index] | None = shown(None, "cell", "evaluate")  # of the confusion matrix: actual, predicted
+
+    row: dict[str, str] = shown({}, "row", "predict")  # the cells that differ from the table's first row
+
+    drill: str = shown("", "method", "practise")
+    drill_node: Index = shown(0, "node", "practise")
+    open_node: Path = ()
+    split_attribute: str = ""
+    thresholds: dict[str, float] = field(default_factory=dict)  # being tried, by node and attribute
+    groups: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    three: bool = shown(False, "three", "compare")
+    b: str = shown("", "b", "compare")  # an algorithm; "" is the usual rival
+    b_settings: dict[str, Any] = shown({}, "b_settings", "compare")
+    c: str = shown("", "c", "compare")
+    c_settings: dict[str, Any] = shown({}, "c_settings", "compare")
+
+    @property
+    def key(self) -> str:
+        """Tells it from every other table in the list. Two files may well have one name."""
+        return OWN_MARK + self.title if self.title else self.setup.source.name
+
+    @property
+    def plan(self) -> Plan:
+        return Plan(self.method, self.folds, self.test_share, self.beta)
+
+
+@dataclass(frozen=True)
+class State:
+    work: Work = field(default_factory=lambda: Work(Setup.bundled(next(iter(catalogue())))))
+    shelf: tuple[Work, ...] = ()  # the other tables that were opened, the latest last
+    draft: Work | None = None  # a new file, until it has been read or mended. Meanwhile `work` stays in use
+    page: str = "grow"
+    lang: str = "en"
+    remember: bool = False  # keep all this in the browser after the tab is closed
+
+    decimals: Annotated[int, Interval(ge=1, le=8)] = shown(3, "decimals", *PAGES)
+    data_view: Literal["columns", "cells", "bins", "new"] = shown("columns", "view", "data")
+    measures_view: Literal["counts", "split", "trap"] = shown("counts", "view", "measures")
+    prune_view: Literal["steps", "result", "curve", "methods", "regions", "sequence"] = shown("steps", "view", "prune")
+    evaluate_view: Literal["metrics", "folds"] = shown("metrics", "view", "evaluate")
+    predict_view: Literal["one", "many", "rules"] = shown("one", "view", "predict")
+    practise_view: Literal["check", "build", "prune", "metrics"] = shown("check", "view", "practise")
+    homework_view: Literal["set", "mark"] = shown("set", "view", "homework")
+
+    count_a: Count = shown(9, "a", "measures")
+    count_b: Count = shown(5, "b", "measures")
+    left_a: Count = shown(6, "left_a", "measures")
+    left_b: Count = shown(1, "left_b", "measures")
+    trap_table: str = shown("", "table", "measures")  # a bundled one, "own", or "" for the language's usual one
+    numbered: bool = shown(True, "numbered", "measures")
+
+    topics: tuple[str, ...] = shown(USUAL, "topics", "lecture")
+    lecture_step: Index = shown(0, "step", "lecture")
+
+    paste: str = ""
+    new_columns: str = "A, B, C"
+    export_kind: str = "docx"
+    export_parts: tuple[str, ...] = tuple(PARTS)
+    export_depth: Index | None = None
+
+    # Homework stays out of links, as its seed gives the keys away.
+    request: Request = field(default_factory=lambda: Request(count=30))
+    made: tuple[Request, str] | None = None  # the homework that was last made, and its language
+    uploaded_keys: File | None = None
+    use_uploaded_keys: bool = False
+    sheets: tuple[File, ...] = ()
+
+    @property
+    def editing(self) -> Work:
+        """The table that the Data page shows, and Undo applies to."""
+        return self.draft or self.work
+
+
+SHOWN = {
+    each.name: each.metadata["shown"] for kind in (Work, State) for each in fields(kind) if "shown" in each.metadata
+}
+OF_WORK = frozenset(each.name for each in fields(Work))
+
+
+def read_field(state: State, name: str) -> Any:
+    return getattr(state.work if name in OF_WORK else state, name)
+
+
+def list_files(value: object) -> Iterator[File]:
+    """Every file that a state, or any part of one, refers to."""
+    if isinstance(value, File):
+        yield value
+    elif isinstance(value, tuple) or is_dataclass(value):
+        for part in value if isinstance(value, tuple) else vars(value).values():
+            yield from list_files(part)

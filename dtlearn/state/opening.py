@@ -1,0 +1,81 @@
+"""From the state's plain data to the tables and lessons that it stands for."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from dtlearn.data.catalogue import bundled_grid
+from dtlearn.data.grid import Grid
+from dtlearn.data.reading.interpret import Typing
+from dtlearn.i18n import InputError, language
+from dtlearn.lesson.file_format import load
+from dtlearn.lesson.lesson import Data, Lesson
+from dtlearn.lesson.sources import is_lesson, open_content, reading_like
+from dtlearn.state.model import SHOWN, State, read_field
+from dtlearn.state.setup import File, Setup, Source
+
+
+class Opened(NamedTuple):
+    data: Data
+    fault: InputError | None  # why its cells make no table yet
+    lang: str  # that the fault is worded in
+
+
+def open_source(source: Source, content: bytes | None) -> Opened:
+    """Raises InputError if the file can't even be read into cells."""
+    if source.file is None or content is None:
+        grid = bundled_grid(source.name)
+    else:
+        grid = open_content(source.file.name, content, source.reading).data.grid
+    grid = source.edits.apply(grid)
+    book = source.book.dataset if source.book else None
+    data = Data(source.name, grid, _for_columns(source.typing, grid), book, source.reading)
+    try:
+        data.table  # noqa: B018 (works the table out here, which may be in a worker)
+    except InputError as fault:
+        return Opened(data, fault.with_traceback(None), language.get())
+    return Opened(data, None, language.get())
+
+
+def _for_columns(typing: Typing, grid: Grid) -> Typing:
+    """Another sheet may have other columns. The choices for those it lacks wait in the state."""
+    if typing.target is not None and typing.target not in grid.names:
+        typing = replace(typing, target=None, task=None, target_bins=None)
+    return replace(
+        typing,
+        types={name: kind for name, kind in typing.types.items() if name in grid.names},
+        include=tuple(name for name in typing.include if name in grid.names),
+        exclude=tuple(name for name in typing.exclude if name in grid.names),
+    )
+
+
+def open_rows(file: File, content: bytes, like: Data) -> Grid:
+    """More rows for a table: to validate, test or predict."""
+    if is_lesson(file.name, content):
+        lesson = load(content)
+        return {"validation": lesson.validation, **lesson.attached}.get(file.part or "") or lesson.data.grid
+    return open_content(file.name, content, reading_like(like, file.part), like.table.names).data.grid
+
+
+def make_lesson(setup: Setup, data: Data, validation: Grid | None) -> Lesson:
+    """Bins and orders for columns that this table doesn't have now are left out."""
+    columns, settings = {column.name: column for column in data.table.attributes}, dict(setup.settings)
+    if "bins" in settings:
+        settings["bins"] = [
+            bins for bins in setup.recipe.bins if bins.column in columns and columns[bins.column].numeric
+        ]
+    if "attribute_order" in settings:
+        settings["attribute_order"] = [name for name in setup.recipe.attribute_order if name in columns]
+    return Lesson(data, setup.algorithm, settings, validation, dict(setup.choices))
+
+
+def describe_screen(state: State) -> dict[str, Any]:
+    """The choices on the pages that are not the defaults, as a saved lesson holds them."""
+    usual = State()
+    return {name: value for name in SHOWN if (value := read_field(state, name)) != read_field(usual, name)}
+
+
+def with_screen(lesson: Lesson, state: State, attached: Mapping[str, Grid]) -> Lesson:
+    """Ready to be saved."""
+    screen = {name: value for name, value in describe_screen(state).items() if name != "grow_step"}
+    return replace(lesson, step=state.work.grow_step, screen=screen, attached=attached, fitted=vars(lesson).get("fit"))

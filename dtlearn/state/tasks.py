@@ -1,0 +1,78 @@
+"""Work that may be sent to another process. It lives here so that a worker needn't import Streamlit."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from dtlearn.data.grid import Grid
+from dtlearn.data.table import Table
+from dtlearn.engine.grow import grow
+from dtlearn.engine.tree import Tree
+from dtlearn.explain.pruning.story import methods_blocks
+from dtlearn.export.files import export, zipped
+from dtlearn.export.report import Contents
+from dtlearn.export.spreadsheet import csv_bytes, with_predictions
+from dtlearn.homework.exercises import Request
+from dtlearn.homework.handouts import homework_files
+from dtlearn.i18n import Note, speaking
+from dtlearn.learning import experiments
+from dtlearn.lesson.lesson import Lesson
+from dtlearn.notation.document import Block
+from dtlearn.notation.figures import rounding
+from dtlearn.pruning.pruner import Fit
+
+Result = TypeVar("Result")
+
+
+def estimate_effort(table: Table) -> float:
+    """What growing one tree costs, in plain cells. Divided rows and many classes each make a cell cost more."""
+    return table.matrix.size * (8 if table.has_unknowns else 1) * max(1, len(table.classes) / 3)
+
+
+def run_for_reader(lang: str, decimals: int, work: Callable[[], Result]) -> Result:
+    with speaking(lang), rounding(decimals):
+        return work()
+
+
+def fit_lesson(lesson: Lesson) -> Fit:
+    fit = replace(lesson).fit  # on a copy, so that the lesson stays light enough to send again
+    for tree in (fit.grown, fit.tree):
+        _walked = tree.preorder, tree.parent, tree.prediction  # every page needs these, and they take a while
+    return fit
+
+
+def grow_in_full(fit: Fit, choices: dict) -> Tree:
+    """The tree before any pruning or early stop."""
+    unstopped = fit.recipe.without_early_stops()
+    return fit.grown if unstopped == fit.recipe else grow(fit.growth.source, unstopped, choices).tree
+
+
+def compare_methods(fit: Fit) -> list[Block]:
+    return methods_blocks(experiments.every_method(fit), fit.recipe.prune)
+
+
+def fit_plane(lesson: Lesson, x: int, y: int, noise: float) -> tuple[Tree, Fit]:
+    fit = experiments.on_a_plane(lesson.data.table, lesson.recipe, x, y, noise)
+    return grow_in_full(fit, {}), fit
+
+
+def predict_file(lesson: Lesson, grid: Grid) -> tuple[list[list[str]], list[Note], dict[str, bytes]]:
+    """The header and the first rows to show, what there is to say about them, and the files by extension."""
+    output, notes = lesson.predict(grid)
+    rows = list(with_predictions(grid, lesson.fit.tree, output))
+    return rows[:1001], notes[len(grid.notes) :], {"csv": csv_bytes(rows)}
+
+
+def export_one_file(lesson: Lesson, kind: str, contents: Contents) -> tuple[str, bytes]:
+    """Its name and content. Several files come as a zip."""
+    files = export(lesson, kind, lesson.data.stem, contents)
+    return next(iter(files.items())) if len(files) == 1 else (f"{lesson.data.stem}.zip", zipped(files))
+
+
+def zip_homework(request: Request, lang: str) -> dict[str, bytes]:
+    with speaking(lang):
+        files = homework_files(request)
+    return {
+        folder: zipped({name: content for name, content in files.items() if name.startswith(folder)})
+        for folder in ("handout", "keys")
+    }

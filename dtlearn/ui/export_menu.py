@@ -1,0 +1,47 @@
+"""The Export menu: the tree on screen, as a file."""
+
+from functools import partial
+
+import streamlit as st
+
+from dtlearn.export.files import FORMATS, PICTURES, WITH_PARTS
+from dtlearn.export.report import PARTS, Contents
+from dtlearn.i18n import _
+from dtlearn.lesson.lesson import Lesson
+from dtlearn.state.actions import choose
+from dtlearn.state.opening import describe_screen, with_screen
+from dtlearn.state.setup import fingerprint
+from dtlearn.state.tasks import export_one_file
+from dtlearn.ui import results
+from dtlearn.ui.visitor import current, visitor
+from dtlearn.ui.widgets import button, enter_field, select_field, select_many, sending
+
+
+def lesson_with_screen(lesson: Lesson, attached: tuple[str, ...] = ("test", "batch")) -> Lesson:
+    work = current().work
+    rows = {name: results.open_rows(file, work.setup.source) for name in attached if (file := getattr(work, name))}
+    return with_screen(lesson, current(), rows)
+
+
+def show_export() -> None:
+    me, work = visitor(), current().work
+    kind = select_field(_("Format"), "export_kind", {kind: _(title) for kind, title in FORMATS.items()})
+    parts, depth = tuple(PARTS), None
+    if kind in WITH_PARTS:
+        parts, titles = me.state.export_parts, {part: _(title) for part, title in PARTS.items()}
+        select_many(_("Parts"), "export-parts", parts, sending(choose, "export_parts"), titles)
+    if kind in WITH_PARTS + PICTURES:
+        hint = _("As much as reads well")
+        depth = enter_field(st.number_input, _("Down to depth"), "export_depth", min_value=0, step=1, placeholder=hint)
+    about = ("export", kind, parts, depth, describe_screen(me.state), work.test, work.batch)
+    request = fingerprint(about, work.setup, me.state.lang)
+    button(_("Make the file"), partial(me.widgets.__setitem__, "export", request), type="primary")
+    if me.widgets.get("export") != request:
+        return
+    test = results.open_rows(work.test, work.setup.source) if work.test and work.method == "test" else None
+    lesson = lesson_with_screen(results.fitted(work.setup), ("test", "batch") if kind == "json" else ())
+    make = partial(export_one_file, lesson, kind, Contents(parts, depth, work.plan, test))
+    # Documents and pictures hold Graphviz, which every other visitor's page needs too.
+    heavy = kind in WITH_PARTS + PICTURES or len(lesson.fit.grown.split_of) > 500 or len(lesson.data.grid) > 5000
+    name, content = results.study(work.setup, about, make, heavy=heavy, public=False, worded=True)
+    st.download_button(_("Download"), content, name, on_click="ignore", type="primary")

@@ -1,0 +1,136 @@
+"""The Data page's forms: each guess about a table, one click from being changed."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from dtlearn.data.bins import Binning
+from dtlearn.data.grid import Reading
+from dtlearn.data.reading.files import ENCODINGS, SEPARATORS, WORKBOOK_SIGNATURES
+from dtlearn.data.table import Table
+from dtlearn.i18n import _
+from dtlearn.lesson.lesson import Data, Lesson
+from dtlearn.practice.arithmetic import parse
+from dtlearn.state import actions, tables
+from dtlearn.state.model import State
+from dtlearn.state.setup import fingerprint
+from dtlearn.ui import charts
+from dtlearn.ui.visitor import send, visitor
+from dtlearn.ui.widgets import as_written, button, enter, enter_field, select, select_field, sending
+
+
+def comma_separated(text: str) -> list[str]:
+    return [word.strip() for word in re.split("[,，]", text) if word.strip()]
+
+
+def reading_form(content: bytes, reading: Reading, sheets: tuple[str, ...]) -> None:
+    def choice(label: str, name: str, options: Sequence[str], texts: dict[str, str]) -> None:
+        value, texts = getattr(reading, name) or "", texts | {"": _("Automatic")}
+        labels = {option: texts.get(option, option) for option in [*options, value]}
+        select(label, name, value, sending(tables.reread, name), labels)
+
+    if sheets:
+        choice(_("Sheet"), "sheet", sheets, {})
+    elif not content.startswith(WORKBOOK_SIGNATURES):
+        choice(_("Encoding"), "encoding", ENCODINGS, {})
+        choice(_("Separator"), "separator", SEPARATORS, {"\t": _("Tab"), " ": _("Spaces")})
+    label, change = _("Header row (0: none)"), sending(tables.reread, "header")
+    enter(st.number_input, label, "header", reading.header, change, min_value=0, step=1, placeholder=_("Automatic"))
+
+
+def typing_form(data: Data) -> None:
+    typing, names, retype = data.typing, data.grid.names, partial(sending, tables.retype)
+
+    def choose_target(name: str) -> None:  # a bundled table's own is no change
+        send(tables.retype, "target", None if data.dataset and name == names[-1] else name)
+
+    def mark(text: str) -> None:
+        send(tables.retype, "unknown_markers", comma_separated(text))
+
+    select(_("Target"), "target", typing.target or names[-1], choose_target, as_written(names))
+    kinds = {"": _("Automatic"), "classification": _("Classification"), "regression": _("Regression")}
+    select(_("Task"), "task", typing.task or "", retype("task"), kinds)
+    markers = ", ".join(typing.unknown_markers)
+    enter(st.text_input, _("Also means unknown"), "markers", markers, mark, placeholder=_("Blank and ? always do"))
+    marks = {"": _("Automatic"), ".": "1,234.5", ",": "1.234,5"}
+    select(_("Decimal mark"), "decimal", typing.decimal or "", retype("decimal"), marks)
+    enter(st.checkbox, _("Letter case matters"), "case", typing.keep_case, retype("keep_case"))
+
+
+def columns_form(data: Data, table: Table | None) -> None:
+    me, kinds = visitor(), {"nominal": _("nominal"), "numeric": _("numeric")}
+    setup = me.state.editing.setup
+    typing, coded = setup.source.typing, setup.recipe.codes
+    names = [name for name in data.grid.names if name != (data.typing.target or data.grid.names[-1])]
+    read = {} if table is None else {name: j for j, name in enumerate(table.names)}
+    lines = []
+    for name in names:
+        kind, unknown = typing.types.get(name, ""), None
+        if table is not None and name in read:
+            column, unknown = table.attributes[read[name]], int(np.isnan(table.matrix[read[name]]).sum())
+            kind = kind or ("numeric" if column.numeric and not (coded and column.codes) else "nominal")
+        use = name not in typing.exclude if table is None else name in read
+        lines.append({"name": name, "use": use, "kind": kinds.get(kind), "unknown": unknown})
+    key = f"columns-{me.token}-{me.epoch}-{fingerprint(setup, me.state.lang)}"
+
+    def changed() -> None:
+        types, include, exclude = dict(typing.types), set(typing.include), set(typing.exclude)
+        for index, edit in st.session_state[key]["edited_rows"].items():
+            name = names[int(index)]
+            if edit.get("kind"):
+                types[name] = "numeric" if edit["kind"] == kinds["numeric"] else "nominal"
+            if "use" in edit:
+                joining, leaving = (include, exclude) if edit["use"] else (exclude, include)
+                joining.add(name)
+                leaving.discard(name)
+        me.send(tables.retype_all, {"types": types, "include": sorted(include), "exclude": sorted(exclude)})
+
+    st.data_editor(
+        pd.DataFrame(lines),
+        key=key,
+        on_change=changed,
+        hide_index=True,
+        disabled=["name", "unknown"],
+        column_config={
+            "name": st.column_config.TextColumn(_("Column")),
+            "use": st.column_config.CheckboxColumn(_("Use")),
+            "kind": st.column_config.SelectboxColumn(_("Type"), options=list(kinds.values())),
+            "unknown": st.column_config.NumberColumn(_("Unknown")),
+        },
+        placeholder="",
+    )
+
+
+def bins_form(lesson: Lesson) -> None:
+    data, binned = lesson.data, {binning.column: binning for binning in lesson.recipe.bins}
+    target = data.table.target.name
+    names = [column.name for column in data.table.attributes if column.numeric]
+    names += [target] if data.table.regression or data.typing.target_bins else []
+    if not names:
+        st.caption(_("This table has no numeric column. Try iris, or the weather table with numbers."))
+        return
+    methods = {"width": _("Equal width"), "frequency": _("Equal frequency"), "cuts": _("My own cuts")}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = select_field(_("Column"), "bin_column", as_written(names))
+        if select_field(_("Method"), "bin_method", methods) == "cuts":
+            enter_field(st.text_input, _("Cuts"), "bin_cuts", placeholder="70, 80", live=True)
+        else:
+            enter_field(st.number_input, _("Number of bins"), "bin_count", min_value=2, max_value=100)
+
+        def set_bins(state: State, wanted: bool) -> State:
+            work = state.work
+            words = comma_separated(work.bin_cuts) if wanted and work.bin_method == "cuts" else []
+            cuts = tuple(parse(word).value for word in words)
+            binning = Binning(name, work.bin_method, work.bin_count, cuts) if wanted else None
+            if name == target:
+                return tables.retype(state, "target_bins", binning)
+            return actions.adjust(state, "bins", list(filter(None, (binned | {name: binning}).values())))
+
+        button(_("Bin it"), sending(set_bins, True), type="primary")
+        is_binned = name in binned or (name == target and data.typing.target_bins)
+        button(_("Remove the bins"), sending(set_bins, False), disabled=not is_binned)
+    charts.distribution(data.table, None if name == target else data.table.index(name))

@@ -1,0 +1,164 @@
+"""The Prune page. It shows the tree that the toolbar names, as every page does."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from dtlearn.engine.recipe import STOPPING, settings_of
+from dtlearn.explain.diagram import WHOLE, draw
+from dtlearn.explain.pruning.story import Pruning, alpha_blocks, before_and_after, comparison
+from dtlearn.explain.pruning.verdicts import strengths_table
+from dtlearn.explain.settings import choice_text, which_tree
+from dtlearn.explain.wording import (
+    size_text,
+)
+from dtlearn.i18n import _
+from dtlearn.learning import experiments
+from dtlearn.lesson.lesson import Lesson
+from dtlearn.notation.document import Heading, Text
+from dtlearn.pruning import PRUNERS
+from dtlearn.state import actions, tables, tasks
+from dtlearn.state.setup import Setup
+from dtlearn.ui import charts, results
+from dtlearn.ui.documents import display, say
+from dtlearn.ui.player import play
+from dtlearn.ui.rows_form import rows_form
+from dtlearn.ui.settings import setting_widgets
+from dtlearn.ui.visitor import current
+from dtlearn.ui.widgets import (
+    as_written,
+    button,
+    enter,
+    enter_field,
+    select_field,
+    select_view,
+    sending,
+)
+
+MOST_DRAWN = 250  # nodes; Graphviz holds up every other visitor while it lays them out
+
+
+def show() -> None:
+    setup = current().work.setup
+    recipe, table = setup.recipe, results.usable_data(setup.source).table
+    titles = {
+        "steps": _("Steps"),
+        "result": _("Before and after"),
+        "curve": _("Overfitting"),
+        "methods": _("All methods"),
+        "regions": _("Regions"),
+    }
+    with st.container(horizontal=True, vertical_alignment="center"):
+        view = select_view(titles | ({"sequence": "T0…Tn"} if recipe.prune == "ccp" else {}))
+        pruner, adjust = PRUNERS[recipe.prune], sending(actions.adjust)
+        with st.popover(_("Options"), disabled=not (pruner.settings or setup.validation)), st.container(width=380):
+            names = [name for name in pruner.settings if name != "validation_rows" or setup.validation is None]
+            setting_widgets(names, recipe, table, adjust, "option")
+            if pruner.needs_validation or setup.validation:
+                rows_form(_("Upload validation rows"), "validation", setup.validation, sending(actions.use_validation))
+        with st.popover(_("Stop early")):
+            setting_widgets(settings_of(STOPPING), recipe, table, adjust, "stop")
+        if recipe.prune == "none":
+            label = _("Prune it: {method}", method=choice_text("prune", tables.usual_pruning(recipe, len(table))))
+            button(label, sending(tables.prune_as_usual, len(table)), type="primary")
+    lesson = results.fitted(setup)
+    if (
+        view in ("steps", "result")
+        and not lesson.fit.verdicts
+        and recipe == replace(recipe.without_early_stops(), prune="none")
+    ):
+        say(_("This tree is not pruned. Choose a method above: every page and export then uses the pruned tree."))
+        display([Text(size_text(lesson.fit.tree), "note"), draw(lesson.fit.tree)])
+    else:
+        VIEWS[view](setup, lesson)
+
+
+def _steps(setup: Setup, lesson: Lesson) -> None:
+    play(results.study(setup, "pruning", partial(Pruning, lesson.fit)), "prune_step", 174, setup, setup.is_public)
+
+
+def _result(setup: Setup, lesson: Lesson) -> None:
+    fit = lesson.fit
+    full = results.study(setup, "full", partial(tasks.grow_in_full, fit, dict(setup.choices)), trees=1)
+    display(
+        [
+            *results.study(setup, "before", partial(comparison, full, fit), 0.2, worded=True),
+            Text(which_tree(fit), "note"),
+        ]
+    )
+    titles = (_("Before pruning"), _("After pruning"))
+    for column, title, diagram in zip(st.columns(2), titles, before_and_after(full, fit), strict=True):
+        with column:
+            display([Heading(title, 3), diagram])
+    if WHOLE < len(fit.tree.nodes) <= MOST_DRAWN:
+        display([Heading(_("The whole pruned tree"), 3), draw(fit.tree, fit.tree.nodes.tolist())])
+
+
+def _curve(setup: Setup, lesson: Lesson) -> None:
+    leaves, training, held = results.study(setup, "overfitting", partial(experiments.overfitting, lesson.fit), trees=2)
+    say(
+        _(
+            "A larger tree always fits its training rows better. Where the held-out error turns upwards, "
+            "it has begun to learn noise."
+        )
+    )
+    title = _("Mean squared error") if lesson.data.table.regression else _("Error rate")
+    best = len(held) - 1 - int(held[::-1].argmin())
+    charts.lines(leaves, {_("Training"): training, _("Held out"): held}, _("Leaves"), title, [best])
+    if len(lesson.data.table) < 100:
+        st.caption(_("So few rows make a rough curve. The diabetes table shows it well."))
+
+
+def _methods(setup: Setup, lesson: Lesson) -> None:
+    display(results.study(setup, "methods", partial(tasks.compare_methods, lesson.fit), trees=15, worded=True))
+
+
+def _regions(setup: Setup, lesson: Lesson) -> None:
+    table = lesson.data.table
+    numeric = [
+        name for j, name in enumerate(table.names) if table.attributes[j].numeric and np.isfinite(table.matrix[j]).any()
+    ]
+    if len(numeric) < 2 or table.regression:
+        say(_("Regions need classes and two numeric attributes. Try iris or diabetes."), "warning")
+        return
+    with st.container(horizontal=True):
+        x = select_field(_("Across"), "across", as_written(numeric))
+        others = [name for name in numeric if name != x]
+        y = select_field(_("Up"), "up", as_written(others), others[-1])
+        noise = enter_field(st.slider, _("Label noise (%)"), "noise", min_value=0, max_value=40, step=5)
+    work = partial(tasks.fit_plane, results.open_lesson(setup), table.index(x), table.index(y), noise / 100)
+    full, fit = results.study(setup, ("plane", x, y, noise), work, 2 * results.count_trees(lesson))
+    titles = (_("Before pruning"), _("After pruning"))
+    for column, title, tree in zip(st.columns(2), titles, (full, fit.tree), strict=True):
+        with column:
+            st.text(f"{title} · {size_text(tree)}")
+            charts.decision_regions(tree, fit.growth.source)
+
+
+def _sequence(setup: Setup, lesson: Lesson) -> None:
+    fit, links, chosen = lesson.fit, lesson.fit.links, current().work.subtree
+    assert links is not None
+    last = len(links.alphas) - 1
+    stage = fit.stage if chosen is None else min(chosen, last)
+    left, right = st.columns(2, gap="large")
+    with left:
+        if last:
+            change = sending(actions.choose, "subtree")
+            enter(st.slider, _("Subtree"), "subtree", stage, change, min_value=0, max_value=last, format="T%d")
+        tree = links.subtree(stage)
+        display([Text(f"T{stage} · α = {links.alphas[stage]:.6g} · {size_text(tree)}"), draw(tree)])
+        button(_("Use this α"), sending(actions.adjust, "ccp_alpha", float(links.alphas[stage])))
+    with right:
+        display([*alpha_blocks(fit), *(strengths_table(fit, stage) if stage < last else [])])
+
+
+VIEWS = {
+    "steps": _steps,
+    "result": _result,
+    "curve": _curve,
+    "methods": _methods,
+    "regions": _regions,
+    "sequence": _sequence,
+}

@@ -1,0 +1,55 @@
+"""A story's player on a page."""
+
+from contextlib import suppress
+from functools import partial
+
+import streamlit as st
+
+from dtlearn.notation.document import Story
+from dtlearn.render.player import WINDOW, numbered_window, shell
+from dtlearn.state.actions import rest_at
+from dtlearn.state.model import read_field
+from dtlearn.state.setup import fingerprint
+from dtlearn.ui.documents import mount
+from dtlearn.ui.results import Stopped, Waiting, compute
+from dtlearn.ui.visitor import visitor
+
+
+@st.fragment
+def play(story: Story, field: str, above: int, of: object, public: bool, heavy: bool = False) -> None:
+    """The player fills the window but for the pixels `above` it. It steps alone, and asks only for more windows.
+
+    `field` is where the state keeps its step, and `of` is the plain data that decides the story.
+    """
+    me = visitor()
+    me.begin_fragment()
+    key, size = f"player-{field}-{me.token}", 2 if heavy else WINDOW
+    identity = f"{key}-{me.epoch}-{fingerprint(of)}"
+    render = f"{identity}-{me.state.lang}-{me.state.decimals}"
+
+    def rested() -> None:
+        if (heard := st.session_state[key].get("step") or {}).get("story") == identity:
+            stale = me.stale  # the player has drawn this change itself
+            me.send(rest_at, field, heard["step"], heard["step"] == len(story) - 1 > 1)
+            me.stale = stale
+
+    start = min(read_field(me.state, field), len(story) - 1)
+    wanted = (st.session_state.get(key) or {}).get("want") or {}
+    number = max(int(wanted["window"]), 0) if wanted.get("render") == render else start // size
+    with suppress(Waiting, Stopped):  # a click has started another run
+        steps = partial(numbered_window, story, number, size)
+        data = {
+            "story": identity,
+            "render": render,
+            "shell": shell(story),
+            "total": len(story),
+            "start": start,
+            "window": size,
+            "lang": me.state.lang,
+            "pageKeys": True,
+            "presenting": field == "lecture_step",
+            "height": f"calc(100vh - {above}px)",
+            "asked": wanted.get("at"),
+            **compute((field, of, number), steps, heavy, public, worded=True, patience=None),
+        }
+        mount("player", key=key, data=data, on_step_change=rested, on_want_change=lambda: None)

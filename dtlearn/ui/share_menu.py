@@ -1,0 +1,52 @@
+"""The Share menu: a link and a QR code for what is on screen."""
+
+import io
+from functools import partial
+from urllib.parse import urlsplit
+
+import segno
+import streamlit as st
+
+from dtlearn.i18n import InputError, _
+from dtlearn.lesson.file_format import save
+from dtlearn.lesson.lesson import Lesson
+from dtlearn.state import links
+from dtlearn.state.opening import describe_screen
+from dtlearn.ui import results
+from dtlearn.ui.documents import say
+from dtlearn.ui.export_menu import lesson_with_screen
+from dtlearn.ui.visitor import current
+
+
+def _lesson() -> Lesson:
+    """With only those of its other rows that the page shows."""
+    attached = {"evaluate": ("test",), "predict": ("batch",)}.get(current().page, ())
+    return lesson_with_screen(results.open_lesson(current().work.setup), attached)
+
+
+def show_share() -> None:
+    state, address = current(), urlsplit(st.context.url or "")
+    # Streamlit's address can be that of the page before this one.
+    base = st.get_option("server.baseUrlPath").strip("/")
+    path = "/".join(filter(None, [base, "" if state.page == "grow" else state.page]))
+    try:
+        link = links.write_link(f"{address.scheme}://{address.netloc}/{path}", state, _lesson)
+    except links.TooLarge as error:
+        say(str(error))
+        about = ("saved lesson", state.page, describe_screen(state), state.work.test, state.work.batch)
+        content = results.study(state.work.setup, about, partial(save, _lesson()), trees=10, public=False)
+        st.download_button(_("Download the lesson"), content, f"{_lesson().data.stem}.json", on_click="ignore")
+        return
+    except InputError as error:
+        say(str(error), "warning")
+        return
+    st.code(link, language=None)
+    try:
+        segno.make_qr(link, error="L").save(picture := io.BytesIO(), kind="png", scale=6, border=3)
+        st.image(picture.getvalue(), width=360 if len(link) > 300 else 170)
+    except segno.DataOverflowError:
+        say(_("This link is too long for a QR code. Send the link itself."), "note")
+    if links.needs_fragment(state):
+        st.caption(_("The link carries your table, so anyone who has the link has the table."))
+    if address.hostname in ("localhost", "127.0.0.1", "::1"):
+        st.caption(_("This address opens on this computer only. For phones, see “Serving a class” in the manual."))
