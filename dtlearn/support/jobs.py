@@ -5,8 +5,10 @@ import multiprocessing
 import os
 import pickle
 import time
+import weakref
 from collections.abc import Callable
 from concurrent.futures import Future
+from copy import copy
 from itertools import count
 from threading import Lock, Thread
 from typing import Any
@@ -35,9 +37,11 @@ class Job:
         pool = _start_pool()
         self._slot, self._started = next(_numbers) % len(_board), time.monotonic()
         _board[self._slot] = QUEUED
-        parcel = [work]  # emptied afterwards, as the pool keeps its last task and that holds a visitor's table
-        self.future: Future[bytes] = pool.schedule(_run, (parcel, self._slot, MEMORY), timeout=SECONDS)
+        # The pool holds on to its last task and that task's result. Both travel in lists, which we empty.
+        parcel = [work]
+        self.future: Future[list[bytes]] = pool.schedule(_run, (parcel, self._slot, MEMORY), timeout=SECONDS)
         self.future.add_done_callback(lambda _future: parcel.clear())
+        weakref.finalize(self, _empty, self.future)
 
     @property
     def seconds(self) -> float:
@@ -53,19 +57,26 @@ class Job:
 
     def result(self) -> tuple[Any, int]:
         """The result and its size in bytes. Raises what the work raised."""
-        try:
-            packed = self.future.result()
-        except TimeoutError:
-            raise InputError(_("This took over {minutes} minutes, so it was stopped.", minutes=SECONDS // 60)) from None
-        except (ProcessExpired, MemoryError):
+        error = self.future.exception()
+        if isinstance(error, TimeoutError):
+            raise InputError(_("This took over {minutes} minutes, so it was stopped.", minutes=SECONDS // 60))
+        if isinstance(error, ProcessExpired | MemoryError):
             raise InputError(
                 _(
                     "This needs more memory than a visitor's share of {size:g} GB. Use fewer rows or columns, set a "
                     "greatest depth, or use the command line, which has no such limit.",
                     size=MEMORY / 2**30,
                 )
-            ) from None
+            )
+        if isinstance(error, InputError):
+            raise copy(error)  # the pool's own would keep the caller's frames alive
+        (packed,) = self.future.result()
         return pickle.loads(packed), len(packed)
+
+
+def _empty(future: Future[list[bytes]]) -> None:
+    if not future.cancel() and future.exception() is None:
+        future.result().clear()
 
 
 def _start_pool() -> ProcessPool:
@@ -93,7 +104,7 @@ def _die_with_the_server() -> None:
         os._exit(1)
 
 
-def _run(parcel: list[Callable[[], Any]], slot: int, memory: int) -> bytes:
+def _run(parcel: list[Callable[[], Any]], slot: int, memory: int) -> list[bytes]:
     def note(done: float) -> None:
         _board[slot] = max(_board[slot], done)
 
@@ -114,4 +125,4 @@ def _run(parcel: list[Callable[[], Any]], slot: int, memory: int) -> bytes:
         watch.join()  # dying while the result is being sent would jam the pool
     if len(packed) > RESULT:
         raise MemoryError
-    return packed
+    return [packed]

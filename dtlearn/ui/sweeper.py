@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 from dtlearn.ui.visitor import Visitor
 
@@ -48,10 +49,18 @@ def _sweep() -> None:
                 _stop_job(session)
         for session in expired:
             _visitors.pop(session, None)
-            server._get_async_objs().eventloop.call_soon_threadsafe(server.close_session, session)
+            server._get_async_objs().eventloop.call_soon_threadsafe(_close, server, session)
         if expired:
             time.sleep(0.5)
             gc.collect()  # a session refers to itself, and the app turns Streamlit's collections off
+
+
+def _close(server: runtime.Runtime, session_id: str) -> None:
+    """Empties the session too, as Streamlit's own loop keeps a reference to the last one that it served."""
+    if info := server._session_mgr.get_session_info(session_id):
+        server.close_session(session_id)
+        info.session._session_state = SessionState()
+        info.session._fragment_storage.clear()
 
 
 def _stop_job(session: str) -> None:

@@ -65,6 +65,7 @@ function writeAddress() {
   const url = new URL(location.href), step = document.querySelector(".dt-player")?.player?.step;
   url.search = new URLSearchParams(stepping && step !== undefined ? { ...query, step } : query);
   url.hash = "";
+  vault.search = url.search;
   history.replaceState(history.state, "", url);
 }
 
@@ -74,7 +75,8 @@ async function exchange() {
   if (vault.hello?.to !== data.visitor || vault.moved) {
     const saved = vault.saved ?? attempt(() => sessionStorage[NAME] ?? localStorage[NAME]) ?? null;
     const fragment = new URLSearchParams(location.hash.slice(1)).get("t");
-    vault.hello = { to: data.visitor, id: Math.random(), saved: vault.moved ? null : saved, fragment, search: location.search };
+    const search = vault.moved ? location.search : vault.search ?? location.search; // reconnecting resets the address
+    vault.hello = { to: data.visitor, id: Math.random(), saved: vault.moved ? null : saved, fragment, search };
     vault.needed = Boolean(saved || fragment || data.expecting);
     vault.moved = false;
   }

@@ -37,9 +37,11 @@ def bind(widget: Callable[..., Any], label: str, key: str, showing: Any, change:
     me.widgets[key], name = (generation, (labels, showing)), f"{key}-{me.token}-{generation}"
 
     def changed() -> None:
-        me.widgets[key] = generation, (labels, value := st.session_state[name])
-        me.stale = True
-        change(value)
+        # After a run that was cut short, Streamlit also calls back for widgets that were replaced or never touched.
+        heard = generation, (labels, value := st.session_state[name])
+        if me.widgets[key][0] == generation and me.widgets[key] != heard:
+            me.widgets[key], me.stale = heard, True
+            change(value)
 
     widget(label, key=name, on_change=changed, **more)
 

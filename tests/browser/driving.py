@@ -1,6 +1,7 @@
 """Starting the app and driving it, for the tests and the benchmarks."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -68,7 +69,7 @@ def go_to(page, name):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("combobox", name=re.compile("^" + re.escape(label))).first.click()
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
 

@@ -60,7 +60,7 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
         )
         encoding = chardet.detect(
             telling or "é".encode(),
-            max_bytes=len(telling) + 2,
+            max_bytes=2**20,
             compat_names=False,
             no_match_encoding=None,
             include_encodings=ENCODINGS,

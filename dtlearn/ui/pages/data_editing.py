@@ -64,6 +64,8 @@ def cells_form(data: Data, table: Table | None) -> None:
         editor = me.widgets["editor"] = Editor(uuid4().hex, about, frame, start, len(data.grid), *[source.edits] * 2)
 
     def apply() -> None:
+        if me.widgets["editor"].key != editor.key:  # it has been replaced, as after Undo
+            return
         edits = merge_edits(editor, st.session_state[editor.key])
         me.widgets["editor"] = editor._replace(latest=edits)
         me.send(tables.edit_rows, edits, () if table is None else table.classes)
