@@ -43,6 +43,11 @@ def numbered_window(story: Story, number: int, size: int = WINDOW) -> dict[str, 
     return window(story, range(number * size, min((number + 1) * size, len(story))))
 
 
+def window_as_text(story: Story, number: int, size: int) -> str:
+    """For the app, which keeps it and would otherwise encode it again for every run."""
+    return json.dumps(numbered_window(story, number, size), ensure_ascii=False)
+
+
 ICONS = {
     "first": "M6 5v14M18 5l-8 7 8 7z",
     "back": "M15 5l-7 7 7 7",

@@ -291,6 +291,6 @@ export default function ({ parentElement, data, setStateValue }) {
     root.style.setProperty("--height", data.height);
   }
   root.player.ask = setStateValue;
-  root.player.receive(data);
+  root.player.receive(JSON.parse(data.content));
   return () => root.isConnected || root.player.close();
 }
