@@ -76,6 +76,9 @@ def _heavy_visitors(url: str, folder: Path, started: Event, over: Event) -> None
         for page in (uploading, fitting):
             page.goto(url + "/?algorithm=c45")
             settle(page)
+        for process in psutil.Process().children(recursive=True):  # a visitor's browser isn't on the server's cores
+            if "chrom" in process.name():
+                process.nice(19)
         started.set()
         fitting.locator(".st-key-uploader-table input").set_input_files(gaps)
         for number in count():
@@ -90,6 +93,7 @@ def _heavy_visitors(url: str, folder: Path, started: Event, over: Event) -> None
 def run() -> None:
     header(f"{STUDENTS} students", "Median, s", "95th percentile, s", "Longest, s", "Server memory at each fifth, MB")
     with serving() as server, tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as pool:
+        asyncio.run(_lesson(server.port, psutil.Process(server.pid), "On a new server", 15))
         asyncio.run(_lesson(server.port, psutil.Process(server.pid), "Alone", SECONDS))
         started, over = Event(), Event()
         heavy = pool.submit(_heavy_visitors, server.url, Path(folder), started, over)
