@@ -43,7 +43,7 @@ def _features(folder: Path, scale: int) -> Iterator[Feature]:
     yield "`to_dict`, 100 rows", lambda: fit().to_dict(), ["fit", *data, "--json"]
     yield "Explain", lambda: fit().explain(), ["explain", *data]
     yield "Evaluate", lambda: fit().evaluate(), ["evaluate", *data]
-    yield "Compare", lambda: why_different(fit().lesson.fit, fit(algorithm="j48").lesson.fit, ("A", "B")), None
+    yield "Compare", lambda: why_different(fit().lesson.side, fit(algorithm="j48").lesson.side, ("A", "B")), None
     yield "A practice question", lambda: attribute_questions(Inspector(fit().lesson.fit.growth)[0], 0), None
     for kind in FORMATS:
         yield (

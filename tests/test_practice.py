@@ -196,6 +196,6 @@ def test_a_students_own_splits():
     ],
 )
 def test_compare_names_the_setting(name, one, other, place, setting):
-    first, second = (dtlearn.fit(name, **options).lesson.fit for options in (one, other))
-    at = first_difference(first.grown, second.grown)
-    assert (first.grown.path(at.one), responsible(first, second, at)) == (place, [setting])
+    first, second = (dtlearn.fit(name, **options).lesson.side for options in (one, other))
+    at = first_difference(first.fit.tree, second.fit.tree, first.table)
+    assert (first.fit.tree.path(at.one), responsible(first, second, at)) == (place, [setting])

@@ -149,7 +149,7 @@ def _suits(grid: Grid, request: Request) -> bool:
         return False
     if request.disagree:
         id3, c45 = (grow(table, PRESETS[name]) for name in ("id3", "c45"))
-        if not (first_difference(id3.tree, c45.tree) and _is_clear(id3) and _is_clear(c45)):
+        if not (first_difference(id3.tree, c45.tree, table) and _is_clear(id3) and _is_clear(c45)):
             return False
     inspector = Inspector(growth)
     tried = (inspector[node].working(tree.split(node).attribute).tried for node in tree.internal)

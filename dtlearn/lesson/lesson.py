@@ -18,6 +18,7 @@ from dtlearn.engine.predict import outputs
 from dtlearn.engine.recipe import Recipe
 from dtlearn.explain.growing.story import Growing
 from dtlearn.i18n import Note, not_a_choice
+from dtlearn.learning.compare import Side
 from dtlearn.learning.evaluate import Evaluation, Plan, evaluate
 from dtlearn.learning.learn import learn, needs_validation
 from dtlearn.learning.presets import PORTABLE, make_recipe
@@ -97,9 +98,17 @@ class Lesson:
         return self.validation
 
     @lazy
+    def validation_table(self) -> Table | None:
+        return None if self.validation_grid is None else self.data.labelled(self.validation_grid)
+
+    @lazy
     def fit(self) -> Fit:
-        validation = None if self.validation_grid is None else self.data.labelled(self.validation_grid)
-        return learn(self.data.table, self.recipe, validation, self.choices)
+        return learn(self.data.table, self.recipe, self.validation_table, self.choices)
+
+    @property
+    def side(self) -> Side:
+        """For comparing."""
+        return Side(self.fit, self.data.table, self.validation_table, self.choices)
 
     def growing(self, depth: int | None = None) -> Growing:
         if depth is not None and not (isinstance(depth, Integral) and depth >= 0):

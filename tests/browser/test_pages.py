@@ -154,7 +154,7 @@ def test_build_it_myself(visit):
 
 def test_compare(visit):
     page = visit("/compare?data=weather_numeric&algorithm=c45")
-    shows(page, "first part at: outlook = sunny")
+    shows(page, "no training row takes, first at: outlook = sunny")
     expect(page.get_by_role("row", name="Name a cut by")).to_contain_text("A value of the whole table")
 
 

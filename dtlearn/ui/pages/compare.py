@@ -44,9 +44,9 @@ def show() -> None:
             _side_tree(setup)
     titles = [f"{'ABC'[side]}: {algorithm_name(setup.algorithm)}" for side, setup in enumerate(sides)]
     for other in range(1, count):
-        fits = results.fitted(sides[0]).fit, results.fitted(sides[other]).fit
+        fits = results.fitted(sides[0]).side, results.fitted(sides[other]).side
         why = partial(why_different, *fits, (titles[0], titles[other]))
-        finding, workings = results.study(sides[0], ("difference", other, sides[other]), why, trees=30, worded=True)
+        finding, workings = results.study(sides[0], ("difference", other, sides[other]), why, trees=150, worded=True)
         with findings:
             display(finding)
         for column, blocks in zip(st.columns(2, gap="medium"), workings, strict=False):
