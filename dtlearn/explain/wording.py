@@ -1,6 +1,7 @@
 """Phrases and small tables that many documents share."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -115,17 +116,27 @@ def more_note(hidden: int) -> list[Block]:
 
 
 def best_rows(
-    header: Sequence[str], merit: np.ndarray, make_row: Callable[[int], Row], shown: int = 10, offered: int = 60
+    header: Sequence[str],
+    merit: np.ndarray,
+    make_row: Callable[[int], Row],
+    shown: int = 10,
+    offered: int = 60,
+    ranked: bool = False,
 ) -> list[Block]:
-    """A long table shows its best rows, in their own order, and offers the rest."""
+    """A long table shows its best rows and offers the rest: in their own order, or if `ranked` the best first."""
     order = np.argsort(-merit, kind="stable")
-    blocks: list[Block] = [Tabular(header, [make_row(i) for i in np.sort(order[:shown])])]
+
+    def make_rows(start: int, stop: int) -> list[Row]:
+        rows = (replace(make_row(i), place=rank if ranked else i) for rank, i in enumerate(order[start:stop], start))
+        return sorted(rows, key=lambda row: row.place)
+
+    blocks: list[Block] = [Tabular(header, make_rows(0, shown))]
     if len(order) > shown:
-        rest = np.sort(order[shown : shown + offered])
+        rest = make_rows(shown, shown + offered)
         blocks.append(
             Details(
                 _("The other {count:,}", count=len(order) - shown),
-                [Tabular(header, [make_row(i) for i in rest]), *more_note(len(order) - shown - len(rest))],
+                [Tabular(header, rest), *more_note(len(order) - shown - len(rest))],
             )
         )
     return blocks

@@ -1,11 +1,12 @@
 """The blocks that the app, the terminal and every export show. All their strings are plain text, never markup."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from dtlearn.notation.figures import amount, decimals, figure
+from dtlearn.notation.figures import amount, figure
 from dtlearn.notation.formula import Formula
 
 
@@ -40,7 +41,7 @@ class Equation:
         """≈ where the terms as printed would give another last digit, as in 0.940 − 0.694 ≈ 0.247."""
         if self.filled is None or self.value is None or self.counted:
             return "="
-        return "=" if figure(self.filled.value(decimals.get())) == self.shown else "≈"
+        return "=" if figure(self.filled.value(Formula.as_printed)) == self.shown else "≈"
 
     @property
     def shown(self) -> str:
@@ -63,6 +64,7 @@ class Row:
     cells: Sequence[Cell | str]
     mark: Literal["", "best", "out", "group"] = ""
     keys: str = ""
+    place: int = 0  # in the whole table, of which this may be the part on show
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,21 @@ class Details:
 
 
 Block = Heading | Text | Equation | Tabular | Strip | Curve | Dealing | Diagram | Details
+
+
+def unfold(blocks: Iterable[Block], most: float = math.inf) -> Iterator[Block]:
+    """For paper and terminals: the rest of a table, if it has at most this many rows, goes back into its places."""
+    last: list[Block] = []
+    for block in blocks:
+        match last, block:
+            case [Tabular() as table], Details(_, [Tabular() as rest, *more]) if (
+                rest.header == table.header and len(rest.rows) <= most
+            ):
+                last = [Tabular(table.header, sorted([*table.rows, *rest.rows], key=lambda row: row.place)), *more]
+            case _:
+                yield from last
+                last = [block]
+    yield from last
 
 
 def text_of(cell: Cell | str) -> str:

@@ -23,12 +23,14 @@ def rounding(count: int) -> Iterator[None]:
 
 
 def figure(value: float) -> str:
-    """A result, with halves rounded up as by hand. A small one keeps two digits rather than turning into 0."""
+    """A result, with halves rounded up as by hand. A small one keeps two significant digits."""
     if value != value:
         return _("undefined")
     count = decimals.get()
     if not isfinite(value) or abs(value) >= 1e15 or 1e-12 < abs(value) < 0.5 * 10**-count:
         return f"{value:.2g}".replace("-", "−")
+    if 1e-12 < abs(value) < 10 ** (1 - count) and len(short := f"{value:.2g}") > len(f"{value:.{count}f}"):
+        return short.replace("-", "−")
     rounded = Decimal(f"{value:.12f}").quantize(Decimal(10) ** -count, ROUND_HALF_UP, Context(prec=40))
     return f"{rounded if rounded else abs(rounded):f}".replace("-", "−")
 

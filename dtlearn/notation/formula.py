@@ -62,13 +62,21 @@ class Formula:
     parts: tuple["Formula", ...] = ()
     shown: str = ""
     number: float = math.nan
+    earlier: bool = False  # the result of an earlier line
 
-    def value(self, digits: int | None = None) -> float:
-        """With `digits`, as it comes out for someone who rounded the earlier results."""
+    def value(self, read: Callable[["Formula"], float] = lambda leaf: leaf.number) -> float:
+        """`read` gives the number that stands for each leaf: by default the exact one."""
         if not self.parts:
-            return self.number if digits is None or "." not in self.shown else round(self.number, digits)
+            return read(self)
         evaluate = FORMS[self.form].evaluate
-        return evaluate(*(part.value(digits) for part in self.parts)) if evaluate else math.nan
+        return evaluate(*(part.value(read) for part in self.parts)) if evaluate else math.nan
+
+    def as_printed(self) -> float:
+        """A leaf's number, for someone who reads it off the screen."""
+        try:
+            return float(self.shown.replace("−", "-"))
+        except ValueError:  # a fraction, which is exact
+            return self.number
 
     @property
     def binding(self) -> int:
@@ -156,7 +164,7 @@ def given(value: float) -> Formula:
 
 def num(value: float) -> Formula:
     """An earlier result: printed rounded, but exact when evaluated."""
-    return Formula("mn", shown=figure(value), number=float(value))
+    return Formula("mn", shown=figure(value), number=float(value), earlier=True)
 
 
 def count(value: float) -> Formula:

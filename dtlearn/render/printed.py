@@ -19,6 +19,7 @@ from dtlearn.notation.document import (
     Tabular,
     Text,
     text_of,
+    unfold,
 )
 from dtlearn.render.file_tree import MissingFont, to_dot, to_picture
 from dtlearn.render.html import Html
@@ -39,16 +40,7 @@ class PrintedHtml(Html):
         self.folder, self.pictures = folder, dict[str, bytes]()
 
     def render(self, blocks: Iterable[Block]) -> str:
-        joined: list[Block] = []
-        for block in blocks:  # a few rows that a screen folds away go back into their table
-            match joined[-1:], block:
-                case [Tabular() as table], Details(_, [Tabular() as rest]) if (
-                    rest.header == table.header and len(rest.rows) <= 12
-                ):
-                    joined[-1] = Tabular(table.header, [*table.rows, *rest.rows])
-                case _:
-                    joined.append(block)
-        return super().render(joined)
+        return super().render(unfold(blocks, 12))
 
     def heading(self, block: Heading) -> str:
         return super().heading(Heading(block.text, block.level - 1))

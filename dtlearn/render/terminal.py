@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
 
-from dtlearn.notation.document import Block, Details, Equation, Heading, Strip, Tabular, Text, text_of
+from dtlearn.notation.document import Block, Details, Equation, Heading, Strip, Tabular, Text, text_of, unfold
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -16,7 +16,7 @@ def printable(text: str) -> str:
 
 
 def lines(blocks: Iterable[Block]) -> Iterator[str]:
-    for block in blocks:
+    for block in unfold(blocks):
         match block:
             case Heading(text, level):
                 yield from ("", text, ("=" if level <= 2 else "-") * cell_len(text))

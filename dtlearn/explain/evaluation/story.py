@@ -119,7 +119,7 @@ class CrossValidation(Story):
         header = ["#", _("Actual"), _("Predicted"), _("Squared error") if tested.regression else _("Right?")]
         if len(rows) > 5 and losses.any():
             blocks.append(Text(_("Of the test rows, those predicted worst are listed first."), "note"))
-        return blocks + best_rows(header, losses.astype(float), row, shown=5)
+        return blocks + best_rows(header, losses.astype(float), row, shown=5, ranked=len(rows) > 5)
 
     def _pooled(self) -> list[Block]:
         result = self.result
