@@ -1,5 +1,6 @@
 """Phrases and small tables that many documents share."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -25,9 +26,14 @@ FIGURES = {
 }
 
 
+def _member(value: str) -> str:
+    """In a set, a value with a comma in it would look like two."""
+    return '"' + value.replace('"', '""') + '"' if re.search(r'[,，、{}]|^"', value) else value
+
+
 def value_text(condition: Condition) -> str:
     if isinstance(condition.value, list):
-        return "{" + ", ".join(condition.value) + "}"
+        return "{" + ", ".join(map(_member, condition.value)) + "}"
     return condition.value if isinstance(condition.value, str) else number_text(condition.value)
 
 
@@ -46,7 +52,11 @@ def branch_text(condition: Condition, lower: float = 0, upper: float = 0) -> str
     """A branch's label, without its attribute."""
     if isinstance(condition.value, float):
         return f"{condition.operator.replace('<=', '≤')} {threshold_text(condition.value, lower, upper)}"
-    return "{" + listed(condition.value, 8) + "}" if isinstance(condition.value, list) else str(condition.value)
+    return (
+        "{" + listed(map(_member, condition.value), 8) + "}"
+        if isinstance(condition.value, list)
+        else str(condition.value)
+    )
 
 
 def branch_labels(tree: Tree, node: int) -> list[str]:
