@@ -37,8 +37,13 @@ class Reason(IntEnum):
 EARLY_STOPS = (Reason.TOO_FEW_ROWS, Reason.MAX_DEPTH, Reason.LOW_GAIN, Reason.NOT_SIGNIFICANT, Reason.NO_CANDIDATE)
 
 
+def least_asked(recipe: Recipe) -> float:
+    """The rows that a node needs for a split, by the settings alone."""
+    return max(recipe.min_split, 2 * max(recipe.min_cases, recipe.min_leaf))
+
+
 def least_to_split(columns: Columns, recipe: Recipe) -> float:
-    return max(recipe.min_split, 2 * max(recipe.min_cases, recipe.min_leaf, sliver(columns, recipe)))
+    return max(least_asked(recipe), 2 * sliver(columns, recipe))
 
 
 def stopping_checks(summary: Summary, depth: int, columns: Columns, recipe: Recipe) -> np.ndarray:

@@ -113,6 +113,11 @@ class NodeWorking:
         return Reason(self.growth.records.reason[self.node])
 
     @lazy
+    def has_unknowns(self) -> bool:
+        """Among the candidates' values here. Their scores are then on different rows."""
+        return self.table.has_unknowns and bool(np.isnan(self.table.matrix[np.ix_(self.candidates, self.rows)]).any())
+
+    @lazy
     def found(self) -> Candidates:
         return self.growth.records.candidates(self.node) or Candidates.empty(len(self.table.attributes), 1).at(0)
 

@@ -5,7 +5,7 @@ import numpy as np
 from dtlearn import criteria
 from dtlearn.engine.growth import Growth
 from dtlearn.engine.rules import branch_conditions
-from dtlearn.engine.selection import Reason
+from dtlearn.engine.selection import Reason, least_asked
 from dtlearn.engine.working import NodeWorking, Working
 from dtlearn.explain import equations as eq
 from dtlearn.explain.growing.attribute import MOST_BRANCHES, MOST_CLASSES
@@ -68,10 +68,12 @@ def rows_blocks(at: NodeWorking) -> list[Block]:
         (Reason.EMPTY, _("Is the branch empty?")),
         (Reason.PURE, _("Are all the targets equal?") if at.table.regression else _("Are all the rows of one class?")),
     ]
-    if at.inspector.least_to_split > 1 or reason == Reason.TOO_FEW_ROWS:
-        checks.append(
-            (Reason.TOO_FEW_ROWS, _("Are there fewer than {count} rows?", count=amount(at.inspector.least_to_split)))
-        )
+    least = least_asked(recipe)
+    if reason == Reason.TOO_FEW_ROWS and at.weight >= least:  # our own floor, which is worth a word only when it bites
+        floor = amount(at.inspector.least_to_split)
+        checks.append((reason, _("Are only small pieces of rows left, weighing less than {weight}?", weight=floor)))
+    elif least > 1 or reason == Reason.TOO_FEW_ROWS:
+        checks.append((Reason.TOO_FEW_ROWS, _("Are there fewer than {count} rows?", count=amount(least))))
     if recipe.max_depth is not None:
         checks.append((Reason.MAX_DEPTH, _("Is the depth limit of {depth} reached?", depth=recipe.max_depth)))
     checks.append((Reason.NO_CANDIDATE, _("Is there no attribute left to split on?")))

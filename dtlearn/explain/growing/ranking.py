@@ -76,7 +76,7 @@ def ranking_blocks(at: NodeWorking) -> list[Block]:
         blocks += leaf_blocks(at)
     else:
         blocks.insert(0, Text(_choice(at), "result"))
-        if len(at.best) > 1:
+        if len(at.best) > 1 and at.reason != Reason.CHOSEN:
             blocks.insert(
                 1,
                 Text(
@@ -109,4 +109,9 @@ def _choice(at: NodeWorking) -> str:
         return _("“{name}” scores best of those with at least the average gain, so it is tested here.", name=name)
     if at.criterion.equation:
         return _(at.criterion.chosen or N_("“{name}” has the largest score, so it is tested here."), name=name)
+    if not at.criterion.chosen and at.has_unknowns:
+        return _(
+            "“{name}” has the largest decrease, once each is scaled by its share of known rows, so it is tested here.",
+            name=name,
+        )
     return _(at.criterion.chosen or N_("“{name}” leaves the purest branches, so it is tested here."), name=name)
