@@ -9,6 +9,7 @@ from dtlearn.data.reading.interpret import as_categories
 from dtlearn.data.table import Column, Schema, Table
 from dtlearn.engine.recipe import Recipe, criterion_of
 from dtlearn.i18n import InputError, _
+from dtlearn.support.options import name_option
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +75,17 @@ def _check(table: Table, recipe: Recipe) -> None:
             table.index(name)
     if not table.regression:
         return
-    if not criterion_of(table, recipe).regression:
+    if not (criterion := criterion_of(table, recipe)).regression and recipe.nominal != "multiway":  # CART is on
+        raise InputError(
+            _(
+                "The target “{name}” is continuous, and “{criterion}” needs classes. For a regression tree, set "
+                "{setting} back to the Gini index (gini), which squared error then stands in for.",
+                name=table.target.name,
+                criterion=_(criterion.name),
+                setting=name_option(recipe, "criterion"),
+            )
+        )
+    if not criterion.regression:
         raise InputError(
             _(
                 "The target “{name}” is continuous, and this algorithm needs classes. "

@@ -62,6 +62,8 @@ def _check(table: Table, recipe: Recipe) -> None:
         raise InputError(
             _(
                 "That method counts classes. For a regression tree, prune with one of: {methods}.",
-                methods=listed(allowed),
+                methods=listed(
+                    _("“{label}” ({name})", label=_(pruner.name), name=key) for key, pruner in allowed.items()
+                ),
             )
         )

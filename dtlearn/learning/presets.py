@@ -8,7 +8,7 @@ from dtlearn.criteria import CRITERIA
 from dtlearn.engine.recipe import SETTINGS, Recipe
 from dtlearn.i18n import InputError, _, not_a_choice
 from dtlearn.pruning import PRUNERS
-from dtlearn.support.options import validate_options
+from dtlearn.support.options import name_option, validate_options
 
 _CART = Recipe(criterion="gini", nominal="subsets", unknown="surrogate")
 PRESETS = {
@@ -44,7 +44,14 @@ def make_recipe(algorithm: str, settings: Mapping[str, Any]) -> Recipe:
         recipe = replace(recipe, unknown="fractional")
     if recipe.nominal == "multiway" and (criterion.two_way or recipe.unknown == "surrogate"):
         name = _(criterion.name) if criterion.two_way else _("Surrogate splits")
-        raise InputError(_("“{name}” needs two-way splits. Set “nominal” to subsets or one-vs-rest.", name=name))
+        raise InputError(
+            _(
+                "“{name}” needs two-way splits. First set {setting} to “{choice}” (subsets).",
+                name=name,
+                setting=name_option(recipe, "nominal"),
+                choice=_(SETTINGS["nominal"].choices["subsets"]),
+            )
+        )
     if criterion.two_way and recipe.unknown == "branch":
         raise InputError(
             _("“{name}” compares two branches, so unknown values can't have a third.", name=_(criterion.name))

@@ -14,7 +14,7 @@ from dtlearn.pruning.symbols import E, N, as_a_leaf, as_a_subtree
 
 
 def z_score(confidence: float) -> float:
-    return NormalDist().inv_cdf(1 - confidence)
+    return -NormalDist().inv_cdf(confidence)
 
 
 def estimated_errors(rows: np.ndarray, errors: np.ndarray, confidence: float) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Checking users' options against the types of a dataclass."""
 
 from collections.abc import Mapping
+from dataclasses import fields
 from functools import cache
 from typing import Any, TypeVar
 
@@ -32,6 +33,12 @@ def _reason(fault: Any) -> str:
     return next((reason for kind, reason in reasons.items() if fault["type"].startswith(kind)), fault["msg"])
 
 
+def name_option(base: Any, name: Any) -> str:
+    """With the label that it has on screen, if its field declares one."""
+    declared = next((field.metadata.get("setting") for field in fields(base) if field.name == name), None)
+    return _("“{label}” ({name})", label=_(declared.label), name=name) if declared else str(name)
+
+
 def validate_options(base: Settings, changes: Mapping[str, Any]) -> Settings:
     """A dataclass with a user's values in it, each checked against its field's type."""
     if not changes:
@@ -52,7 +59,7 @@ def validate_options(base: Settings, changes: Mapping[str, Any]) -> Settings:
             _(
                 "“{value}” won't do for {name}: {reason}.",
                 value=str(fault["input"])[:60],
-                name=fault["loc"][0],
+                name=name_option(base, fault["loc"][0]),
                 reason=_reason(fault),
             )
         ) from None

@@ -137,7 +137,8 @@ def _offer_ways_on() -> None:
     except InputError:
         table = None
     with st.container(horizontal=True, vertical_alignment="center"):
-        if table is not None and table.regression and not criterion_of(table, setup.recipe).regression:
+        needs_cart = table is not None and table.regression and not criterion_of(table, setup.recipe).regression
+        if needs_cart and setup.algorithm != "cart":
             button(_("Use CART"), sending(actions.use_algorithm, "cart"), type="primary")
         elif table is not None and (setup.settings or setup.choices or setup.validation):
             button(_("Reset the settings"), sending(actions.reset), key="reset-after-error")
