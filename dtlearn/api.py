@@ -15,7 +15,7 @@ from dtlearn.explain.diagram import outline
 from dtlearn.explain.records import tree_dict
 from dtlearn.explain.wording import rule_text
 from dtlearn.i18n import InputError, _, language, speaking
-from dtlearn.learning.evaluate import Evaluation, Plan
+from dtlearn.learning.evaluate import Plan
 from dtlearn.lesson.lesson import Lesson, split_options
 from dtlearn.lesson.sources import open_data, open_rows
 from dtlearn.support.options import validate_options
@@ -28,7 +28,7 @@ def fit(data: Any, target: str | None = None, algorithm: str | None = None, **op
     """Grow a tree on a DataFrame, a file or a bundled table.
 
     `target` defaults to the last column, and `algorithm` to "id3" or a saved lesson's own. `options` are `validation`
-    (more data), `lang`, and the settings that docs/algorithms.md and docs/data.md list.
+    (more data), `validation_sheet`, `lang`, and the settings that docs/algorithms.md and docs/data.md list.
     """
     with speaking(options.pop("lang", None)):
         model = Model(make_lesson(data, target, algorithm, **options), language.get())
@@ -43,7 +43,14 @@ def fit(data: Any, target: str | None = None, algorithm: str | None = None, **op
     return model
 
 
-def make_lesson(data: Any, target: str | None, algorithm: str | None, validation: Any = None, **options: Any) -> Lesson:
+def make_lesson(
+    data: Any,
+    target: str | None,
+    algorithm: str | None,
+    validation: Any = None,
+    validation_sheet: str | None = None,
+    **options: Any,
+) -> Lesson:
     reading, typing, settings = split_options(options | ({} if target is None else {"target": str(target)}))
     lesson = open_data(data, reading)
     lesson = replace(lesson, data=lesson.data.retyped(typing))
@@ -51,7 +58,7 @@ def make_lesson(data: Any, target: str | None, algorithm: str | None, validation
         lesson = lesson.with_algorithm(str(algorithm))
     if validation is not None:
         paths = (*lesson.paths, Path(validation)) if isinstance(validation, str | os.PathLike) else lesson.paths
-        lesson = replace(lesson, validation=open_rows(validation, lesson.data), paths=paths)
+        lesson = replace(lesson, validation=open_rows(validation, lesson.data, validation_sheet), paths=paths)
     return lesson.adjusted(**settings) if settings else lesson
 
 
@@ -66,7 +73,7 @@ class Model:
     def notes(self) -> list[str]:
         """What was guessed in reading the table."""
         with speaking(self.lang):
-            return [str(note) for note in self.lesson.data.table.notes]
+            return [str(note) for note in self.lesson.notes]
 
     def rules(self) -> list[str]:
         with speaking(self.lang):
@@ -75,15 +82,15 @@ class Model:
     def to_dict(self) -> dict[str, Any]:
         return tree_dict(self.tree, self.lesson.fit.growth)
 
-    def _outputs(self, frame: Any) -> np.ndarray:
+    def _outputs(self, frame: Any, sheet: str | None) -> np.ndarray:
         with speaking(self.lang):
-            return self.lesson.predict(open_rows(frame, self.lesson.data))[0]
+            return self.lesson.predict(open_rows(frame, self.lesson.data, sheet))[0]
 
-    def predict(self, frame: Any) -> np.ndarray:
-        decided = self.tree.loss.decide(self._outputs(frame))
+    def predict(self, frame: Any, sheet: str | None = None) -> np.ndarray:
+        decided = self.tree.loss.decide(self._outputs(frame, sheet))
         return decided if self.tree.schema.regression else self.classes[decided]
 
-    def predict_proba(self, frame: Any) -> "pd.DataFrame":
+    def predict_proba(self, frame: Any, sheet: str | None = None) -> "pd.DataFrame":
         """One column for each class."""
         import pandas as pd
 
@@ -91,27 +98,34 @@ class Model:
             with speaking(self.lang):
                 raise InputError(_("A regression tree has no class shares. Use predict."))
         index = frame.index if isinstance(frame, pd.DataFrame) else None
-        return pd.DataFrame(self._outputs(frame).T, index=index, columns=self.classes)
+        return pd.DataFrame(self._outputs(frame, sheet).T, index=index, columns=self.classes)
 
     def explain(self, depth: int | None = None) -> str:
         with speaking(self.lang):
             return "\n".join(working_lines(self.lesson, depth))
 
-    def evaluate(self, method: str | None = None, test: Any = None, **plan: Any) -> dict[str, Any]:
+    def evaluate(
+        self, method: str | None = None, test: Any = None, sheet: str | None = None, **plan: Any
+    ) -> dict[str, Any]:
         """`method` is holdout, kfold or loo. `plan` may set folds, test_share and beta."""
         from dtlearn.explain.evaluation.results import evaluation_dict
 
         with speaking(self.lang):
-            return evaluation_dict(run_evaluation(self.lesson, method, test, plan))
+            rows = None if test is None else open_rows(test, self.lesson.data, sheet)
+            return evaluation_dict(self.lesson.evaluate(make_plan(method, plan), rows))
 
     def export(
-        self, path: str | os.PathLike[str], parts: Collection[str] | None = None, depth: int | None = None
+        self,
+        path: str | os.PathLike[str],
+        parts: Collection[str] | None = None,
+        depth: int | None = None,
+        positive: Any = None,
     ) -> None:
         """Write the format that the file's extension names."""
         from dtlearn.export.files import write_export
 
         with speaking(self.lang):
-            write_export(self.lesson, Path(path), parts, depth)
+            write_export(self.lesson, Path(path), parts, depth, None if positive is None else cell_text(positive))
 
     def __repr__(self) -> str:
         return "\n".join(outline(self.tree))
@@ -132,6 +146,5 @@ def working_lines(lesson: Lesson, depth: int | None) -> Iterator[str]:
     return lines(full_working(lesson, depth))
 
 
-def run_evaluation(lesson: Lesson, method: str | None, test: Any, plan: dict[str, Any]) -> Evaluation:
-    checked = validate_options(Plan(), plan | ({"method": method} if method else {}))
-    return lesson.evaluate(checked, None if test is None else open_rows(test, lesson.data))
+def make_plan(method: str | None, plan: dict[str, Any]) -> Plan:
+    return validate_options(Plan(), plan | ({"method": method} if method else {}))

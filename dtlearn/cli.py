@@ -13,7 +13,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from dtlearn.api import Model, make_lesson, run_evaluation, working_lines
+from dtlearn.api import Model, make_lesson, make_plan, working_lines
 from dtlearn.data.catalogue import HOME, catalogue
 from dtlearn.explain.diagram import outline
 from dtlearn.explain.settings import which_tree
@@ -36,6 +36,8 @@ app = typer.Typer(
 Lang = Annotated[str | None, Option(help=" | ".join(LANGUAGES) + ". " + _("The default follows the system."))]
 Json = Annotated[bool, Option("--json", help=_("Print JSON."))]
 Depth = Annotated[int | None, Option(min=0, help=_("Show the working only down to this depth."))]
+Sheet = Annotated[str | None, Option(help=_("The sheet of that file, if it is a workbook."))]
+Positive = Annotated[str | None, Option(help=_("The positive class. The default is the first."))]
 LISTS = ("attribute_order", "validation_rows", "include", "exclude", "unknown_markers")
 
 
@@ -72,7 +74,7 @@ def _lesson(
     validation = options.pop("validation", validation)
     options.pop("data", None)
     lesson = make_lesson(data, target, algorithm, validation, **options)
-    for guess in lesson.data.table.notes:
+    for guess in lesson.notes:
         note(guess)
     if validation and not needs_validation(lesson.recipe):
         note(
@@ -172,6 +174,8 @@ def evaluate(
     lesson: Lesson,
     method: Annotated[str | None, Option(help=_("holdout, kfold or loo. The default suits the table's size."))] = None,
     test: Annotated[str | None, Option(metavar="FILE", help=_("Test on this file instead."))] = None,
+    sheet: Sheet = None,
+    positive: Positive = None,
     folds: int = 10,
     seed: int | None = None,
     beta: Annotated[float, Option(help=_("The F-measure's beta."))] = 1.0,
@@ -186,12 +190,19 @@ def evaluate(
         note(_("With a test file, --method is not used."))
     if not (method or test):
         note(why_default(len(lesson.data.table)))
+    rows = None if test is None else open_rows(test, lesson.data, sheet)
+    for guess in rows.notes if rows else ():
+        note(guess)
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task(_("Evaluating"), total=1)
         with progress.watching(lambda done: bar.update(task, completed=done)):
             seeded = lesson if seed is None else lesson.adjusted(seed=seed)
-            result = run_evaluation(seeded, method, test, {"folds": folds, "beta": beta})
-    say([json.dumps(evaluation_dict(result), ensure_ascii=False)] if as_json else lines(evaluation_blocks(result)))
+            result = seeded.evaluate(make_plan(method, {"folds": folds, "beta": beta}), rows)
+    say(
+        [json.dumps(evaluation_dict(result), ensure_ascii=False)]
+        if as_json
+        else lines(evaluation_blocks(result, positive))
+    )
 
 
 @tree_command(_("Write the format that the output's extension names."))
@@ -209,10 +220,11 @@ def export(
     ],
     parts: Annotated[str | None, Option(help=_("Some of data,growing,pruning,evaluation,rules."))] = None,
     depth: Depth = None,
+    positive: Positive = None,
 ) -> None:
     from dtlearn.export.files import write_export
 
-    for path in write_export(lesson, output, parts.split(",") if parts else None, depth):
+    for path in write_export(lesson, output, parts.split(",") if parts else None, depth, positive):
         note(_("Wrote {path}", path=path))
 
 

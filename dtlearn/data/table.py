@@ -90,6 +90,12 @@ class Table(Schema, ReadOnlyArrays):
             np.minimum.at(first, self.y, np.arange(len(self)))
         return np.argsort(first, kind="stable")
 
+    def share_in(self, other: "Table") -> float:
+        """The share of these rows that the other table has too, cell for cell."""
+        ours, theirs = (np.nan_to_num(np.vstack([t.matrix, t.y]), nan=np.inf).T.tolist() for t in (self, other))
+        known = set(map(tuple, theirs))
+        return sum(tuple(row) in known for row in ours) / len(ours)
+
     def take(self, rows: np.ndarray) -> Self:
         """These rows, encoded as before, so that a class keeps its code and colour in every fold."""
         weights = None if self.weights is None else self.weights[rows]

@@ -69,8 +69,10 @@ def export(lesson: Lesson, kind: str, stem: str, contents: Contents) -> dict[str
     return {f"{stem}.{kind}": makers[kind]()}
 
 
-def write_export(lesson: Lesson, path: Path, parts: Collection[str] | None, depth: int | None) -> list[Path]:
-    contents = Contents(tuple(PARTS) if parts is None else [part.strip() for part in parts], depth)
+def write_export(
+    lesson: Lesson, path: Path, parts: Collection[str] | None, depth: int | None, positive: str | None = None
+) -> list[Path]:
+    contents = Contents(tuple(PARTS) if parts is None else [part.strip() for part in parts], depth, positive=positive)
     if os.path.isfile(path) and any(os.path.isfile(source) and path.samefile(source) for source in lesson.paths):
         raise InputError(_("“{path}” is one of the inputs. Choose another name for the export.", path=path))
     lesson.fit  # noqa: B018 (a lesson that can't be grown is not worth saving either)

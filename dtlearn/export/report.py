@@ -31,6 +31,7 @@ class Contents:
     depth: int | None = None
     plan: Plan = field(default_factory=Plan)
     test: Grid | None = None
+    positive: str | None = None
 
     def __post_init__(self) -> None:
         for part in set(self.parts) - set(PARTS):
@@ -74,7 +75,7 @@ def opening(lesson: Lesson, contents: Contents) -> Iterator[Block]:
     if "data" in contents.parts:
         yield Heading(_("Data"))
         yield Text(shape_text(data.table))
-        yield from (Text(str(note), "note") for note in data.table.notes)
+        yield from (Text(str(note), "note") for note in lesson.notes)
         if data.dataset:
             yield Text(source_text(data.dataset), "note")
         yield from data_table(data.table, np.arange(len(data.table)), most=60)
@@ -107,6 +108,9 @@ def closing(lesson: Lesson, contents: Contents) -> Iterator[Block]:
     if "evaluation" in parts:
         yield Heading(_("Evaluation"))
         try:
-            yield from evaluation_blocks(lesson.evaluate(contents.plan, contents.test))
+            result = lesson.evaluate(contents.plan, contents.test)
         except InputError as error:
             yield Text(str(error), "note")
+        else:
+            yield from (Text(str(note), "note") for note in (contents.test.notes if contents.test else ()))
+            yield from evaluation_blocks(result, contents.positive)

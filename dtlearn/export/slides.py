@@ -21,6 +21,7 @@ from dtlearn.notation.document import (
     Diagram,
     Equation,
     Heading,
+    Roc,
     Story,
     Strip,
     Tabular,
@@ -100,7 +101,7 @@ def _section_slides(blocks: Iterable[Block]) -> str:
             pages[-1][1].append(block)
         elif not isinstance(block, Details):
             pages.append((heading, [block]))
-            is_open = not isinstance(block, Diagram)
+            is_open = not isinstance(block, Diagram | Roc)
     return "".join(_slide(heading, Slide().render(page)) for heading, page in pages)
 
 

@@ -12,6 +12,7 @@ from dtlearn.engine.loss import Loss, choose_loss
 from dtlearn.engine.predict import outputs
 from dtlearn.engine.recipe import Chance, Recipe
 from dtlearn.engine.sampling import batches, stratified_folds, stratified_share
+from dtlearn.engine.summary import summarise
 from dtlearn.i18n import InputError, _
 from dtlearn.learning import metrics
 from dtlearn.learning.learn import learn, learn_each, needs_validation
@@ -52,7 +53,7 @@ class Evaluation(ReadOnlyArrays):
     fold_of: np.ndarray  # and from here on, for each tested row
     output: np.ndarray
     predicted: np.ndarray
-    baseline: np.ndarray  # what the root alone predicts: the training majority, or mean
+    baseline: np.ndarray  # the majority or mean: of the training rows, or of all rows if each is in some fold's
     leaves: list[int]
 
     @property
@@ -76,11 +77,12 @@ class Evaluation(ReadOnlyArrays):
         """Whether the user's validation table is, or is part of, the tested rows."""
         if self.validation is None or not needs_validation(self.recipe):
             return False
-        validating, tested = (
-            {(*row,) for row in np.nan_to_num(np.vstack([t.matrix, t.y]), nan=np.inf).T.tolist()}
-            for t in (self.validation, self.tested)
-        )
-        return validating <= tested or tested <= validating
+        return 1 in (self.validation.share_in(self.tested), self.tested.share_in(self.validation))
+
+    @property
+    def tested_on_training_rows(self) -> bool:
+        """Whether a test file has no row that the table lacks."""
+        return self.plan.method == "test" and self.tested.share_in(self.table) == 1
 
     def scores(self, code: int) -> np.ndarray:
         return self.output[code] if code < len(self.output) else np.zeros(len(self.tested))
@@ -121,6 +123,10 @@ def evaluate(
                 output[:, held] = outputs(tree, tested.matrix[:, held])
                 predicted[held], baseline[held] = tree.loss.decide(output[:, held]), tree.prediction[tree.root]
                 leaves.append(len(tree.leaves))
+    if plan.method in ("kfold", "loo"):
+        # A fold's own majority shuns its test rows: under leave-one-out an even table would score 0.
+        everyone = summarise(table, np.arange(len(table)), table.weights, np.zeros(len(table), np.intp), 1)
+        baseline[:] = choose_loss(table, recipe).decide(everyone.value)
     return Evaluation(plan, recipe, table, validation, folds, tested, fold_of, output, predicted, baseline, leaves)
 
 

@@ -110,11 +110,21 @@ class Lesson:
         """For comparing."""
         return Side(self.fit, self.data.table, self.validation_table, self.choices)
 
+    @property
+    def notes(self) -> list[Note]:
+        """What was guessed in reading the table and any validation file."""
+        notes = list(self.data.table.notes)
+        if self.validation is not None and self.validation_table is not None:
+            notes += [Note("Validation rows: {note}", note=note) for note in self.validation.notes]
+            if self.validation_table.share_in(self.data.table) == 1:
+                notes.insert(0, Note("Every validation row is also a training row. Is it the right file, or sheet?"))
+        return notes
+
     def growing(self, depth: int | None = None) -> Growing:
         if depth is not None and not (isinstance(depth, Integral) and depth >= 0):
             raise not_a_choice(depth, "depth", (0, 1, 2, "…"))
         book, whole = self.data.dataset, len(self.fit.growth.table) == len(self.data.table) and not self.recipe.bins
-        return Growing(self.fit, book.misprints if book and whole else (), depth, self.data.table.notes)
+        return Growing(self.fit, book.misprints if book and whole else (), depth, self.notes)
 
     def predict(self, grid: Grid) -> tuple[np.ndarray, list[Note]]:
         """Class x row shares or one row of numbers, and what there is to say about the rows."""

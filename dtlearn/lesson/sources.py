@@ -49,6 +49,6 @@ def reading_like(like: Data, sheet: str | None = None) -> Reading:
     return Reading(like.asked.encoding, sheet=sheet, header=0 if like.asked.header == 0 else None)
 
 
-def open_rows(rows: Any, like: Data) -> Grid:
+def open_rows(rows: Any, like: Data, sheet: str | None = None) -> Grid:
     """More rows for a known table: to validate, test or predict."""
-    return open_data(rows, reading_like(like), like.table.names).data.grid
+    return open_data(rows, reading_like(like, sheet), like.table.names).data.grid

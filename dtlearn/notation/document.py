@@ -91,6 +91,13 @@ class Curve:
 
 
 @dataclass(frozen=True)
+class Roc:
+    x_title: str
+    y_title: str
+    points: Sequence[tuple[float, float]]  # from (0, 0) to (1, 1)
+
+
+@dataclass(frozen=True)
 class Dealing:
     """Which of a table's first rows each fold tests."""
 
@@ -138,7 +145,7 @@ class Details:
     blocks: "Sequence[Block]"
 
 
-Block = Heading | Text | Equation | Tabular | Strip | Curve | Dealing | Diagram | Details
+Block = Heading | Text | Equation | Tabular | Strip | Curve | Roc | Dealing | Diagram | Details
 
 
 def unfold(blocks: Iterable[Block], most: float = math.inf) -> Iterator[Block]:

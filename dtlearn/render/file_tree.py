@@ -2,11 +2,12 @@
 
 from functools import lru_cache
 from html import escape
+from itertools import count, pairwise
 
 import graphviz
 
 from dtlearn.i18n import InputError, _
-from dtlearn.notation.document import Box, Diagram
+from dtlearn.notation.document import Box, Diagram, Roc
 from dtlearn.render.layout import run_graphviz, text_width
 from dtlearn.render.palette import colour
 from dtlearn.render.terminal import printable
@@ -71,6 +72,34 @@ def to_dot(diagram: Diagram, step: int | None = None, active: int | None = None)
         dot.node(f"n{box.id}", _label(box, title, width), **style | line | mark)
         if box.parent is not None:
             dot.edge(f"n{box.parent}", f"n{box.id}", f"< {_text(box.edge)} >", **line)
+    return str(dot.source)
+
+
+def roc_dot(roc: Roc) -> str:
+    """Graphviz is all that we have to draw a file with, so the points are pinned nodes and the lines edges."""
+    dot = graphviz.Graph(
+        graph_attr={"layout": "neato", "splines": "line", "pad": "0.1"},
+        node_attr={"shape": "point", "width": "0", "style": "invis", "fontname": FONT, "fontsize": "10"},
+    )
+    names = map(str, count())
+
+    def pin(x: float, y: float, text: str = "") -> str:
+        look = {"label": f"<{_text(text)}>", "shape": "plain", "style": "solid"} if text else {}
+        dot.node(name := next(names), pos=f"{2.4 * x:.4f},{2.4 * y:.4f}!", **look)
+        return name
+
+    for points, look in (
+        ([(0, 1), (0, 0), (1, 0)], {"color": "#666666"}),
+        ([(0, 0), (1, 1)], {"color": "#999999", "style": "dashed"}),
+        (roc.points, {"color": "#0b63a5", "penwidth": "2"}),
+    ):
+        for start, end in pairwise([pin(*point) for point in points]):
+            dot.edge(start, end, **look)
+    for at in (0, 0.5, 1):
+        pin(at, -0.05, f"{at:g}")
+        pin(-0.07, at, f"{at:g}")
+    pin(0.5, -0.14, roc.x_title)
+    pin(0.1, 1.08, roc.y_title)
     return str(dot.source)
 
 

@@ -16,12 +16,13 @@ from dtlearn.notation.document import (
     Diagram,
     Equation,
     Heading,
+    Roc,
     Strip,
     Tabular,
     Text,
 )
 from dtlearn.render.palette import colour
-from dtlearn.render.plots import curve_svg, dealing_svg
+from dtlearn.render.plots import curve_svg, dealing_svg, roc_svg
 from dtlearn.render.screen_tree import diagram_svg
 
 STATIC = Path(__file__).parent / "static"
@@ -104,6 +105,9 @@ class Html:
 
     def curve(self, block: Curve) -> str:
         return curve_svg(block)
+
+    def roc(self, block: Roc) -> str:
+        return roc_svg(block)
 
     def dealing(self, block: Dealing) -> str:
         return dealing_svg(block) + self.text(Text(block.description, "note"))

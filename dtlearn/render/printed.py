@@ -14,6 +14,7 @@ from dtlearn.notation.document import (
     Diagram,
     Equation,
     Heading,
+    Roc,
     Row,
     Strip,
     Tabular,
@@ -21,7 +22,7 @@ from dtlearn.notation.document import (
     text_of,
     unfold,
 )
-from dtlearn.render.file_tree import MissingFont, to_dot, to_picture
+from dtlearn.render.file_tree import MissingFont, roc_dot, to_dot, to_picture
 from dtlearn.render.html import Html
 from dtlearn.render.layout import text_width
 
@@ -96,6 +97,9 @@ class PrintedHtml(Html):
     def details(self, block: Details) -> str:
         hidden = sum(len(inner.rows) for inner in block.blocks if isinstance(inner, Tabular))
         return self.render([Text(block.summary), *block.blocks] if hidden <= 12 else more_note(hidden))
+
+    def roc(self, block: Roc) -> str:
+        return self.picture(roc_dot(block))
 
     def diagram(self, block: Diagram) -> str:
         return self.picture(to_dot(block))

@@ -11,7 +11,6 @@ import streamlit as st
 from dtlearn.data.table import Table
 from dtlearn.engine.tree import Tree
 from dtlearn.i18n import _
-from dtlearn.learning import metrics
 from dtlearn.learning.evaluate import Evaluation
 from dtlearn.learning.experiments import regions
 from dtlearn.render.palette import colour
@@ -129,27 +128,9 @@ def decision_regions(tree: Tree, table: Table) -> None:
     _show(areas + alt.Chart(points).mark_point(filled=True, size=36, opacity=0.9).encode(shape=shapes, **axes), 400)
 
 
-def _against_diagonal(x: np.ndarray, y: np.ndarray, titles: tuple[str, str], joined: bool) -> None:
-    kept = _sample(len(x))
-    chart = alt.Chart(pd.DataFrame({"x": x[kept], "y": y[kept], "order": kept}))
-    ends = [min(x.min(), y.min()), max(x.max(), y.max())]
-    diagonal = (
-        alt.Chart(pd.DataFrame({"x": ends, "y": ends}))
-        .mark_line(color=LINES[2], strokeDash=[4, 4])
-        .encode(**_axes(*titles))
-    )
-    marks = (
-        chart.mark_line(color=LINES[0], strokeWidth=2.5).encode(order="order:Q")
-        if joined
-        else chart.mark_circle(color=LINES[0], size=50)
-    )
-    _show(diagonal + marks.encode(**_axes(*titles)), 320)
-
-
-def roc(result: Evaluation, positive: int) -> None:
-    false, true = metrics.roc_curve(result.tested.y == positive, result.scores(positive))
-    _against_diagonal(false, true, (_("False positive rate"), _("True positive rate")), joined=True)
-
-
 def predicted_against_actual(result: Evaluation) -> None:
-    _against_diagonal(result.tested.y, result.predicted, (_("Actual"), _("Predicted")), joined=False)
+    actual, predicted, axes = result.tested.y, result.predicted, _axes(_("Actual"), _("Predicted"))
+    kept, ends = _sample(len(actual)), [min(actual.min(), predicted.min()), max(actual.max(), predicted.max())]
+    diagonal = alt.Chart(pd.DataFrame({"x": ends, "y": ends})).mark_line(color=LINES[2], strokeDash=[4, 4])
+    points = alt.Chart(pd.DataFrame({"x": actual[kept], "y": predicted[kept]})).mark_circle(color=LINES[0], size=50)
+    _show(diagonal.encode(**axes) + points.encode(**axes), 320)

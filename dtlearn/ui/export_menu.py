@@ -40,7 +40,8 @@ def show_export() -> None:
         return
     test = results.open_rows(work.test, work.setup.source) if work.test and work.method == "test" else None
     lesson = lesson_with_screen(results.fitted(work.setup), ("test", "batch") if kind == "json" else ())
-    make = partial(export_one_file, lesson, kind, Contents(parts, depth, work.plan, test))
+    positive = work.positive if work.positive in lesson.data.table.classes else None
+    make = partial(export_one_file, lesson, kind, Contents(parts, depth, work.plan, test, positive))
     # Documents and pictures hold Graphviz, which every other visitor's page needs too.
     heavy = kind in WITH_PARTS + PICTURES or len(lesson.fit.grown.split_of) > 500 or len(lesson.data.grid) > 5000
     name, content = results.study(work.setup, about, make, heavy=heavy, public=False, worded=True)

@@ -1,5 +1,6 @@
 """An evaluation's results: the headline, the folds and the confusion matrix."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,11 +8,13 @@ import numpy as np
 from dtlearn.data.table import Table
 from dtlearn.explain.evaluation.metrics import metric_blocks
 from dtlearn.explain.wording import best_rows, class_cells, data_table, score_phrase, score_text
-from dtlearn.i18n import N_, _, listed, sentences
+from dtlearn.i18n import N_, _, listed, not_a_choice, sentences
 from dtlearn.learning import metrics
 from dtlearn.learning.evaluate import KFOLD_UP_TO, LOO_UP_TO, Evaluation, default_method
-from dtlearn.notation.document import Block, Cell, Heading, Row, Tabular, Text
+from dtlearn.notation.document import Block, Cell, Heading, Roc, Row, Tabular, Text
+from dtlearn.notation.figures import figure
 
+MOST_POINTS = 200
 METHODS = {
     "holdout": N_("Hold-out"),
     "kfold": N_("Stratified k-fold"),
@@ -50,8 +53,10 @@ def headline(result: Evaluation) -> list[Block]:
         count=len(table),
         score=score,
     )
+    if seen := result.tested_on_training_rows:
+        found = _("{method}: on {count:,} rows we get {score}.", method=method, count=len(table), score=score)
     naive = (
-        _("Always predicting the training mean scores {baseline}.", baseline=baseline)
+        _("Always predicting the mean scores {baseline}.", baseline=baseline)
         if table.regression
         else _("Always predicting the majority class scores {baseline}.", baseline=baseline)
     )
@@ -59,7 +64,11 @@ def headline(result: Evaluation) -> list[Block]:
         _("The validation rows are among the tested rows, so pruning has seen them and the score is flattered."),
         "warning",
     )
-    return [Text(sentences(found, naive), "result"), *[warning] * result.validated_on_test_rows]
+    again = Text(
+        _("Every test row is also a training row, so this says nothing of new rows. Is it the right file, or sheet?"),
+        "warning",
+    )
+    return [Text(sentences(found, naive), "result"), *[again] * seen, *[warning] * result.validated_on_test_rows]
 
 
 def folds_table(result: Evaluation) -> list[Block]:
@@ -95,11 +104,33 @@ def cell_rows(result: Evaluation, actual: int, predicted: int) -> list[Block]:
     return data_table(result.tested, np.flatnonzero((result.tested.y == actual) & (result.predicted == predicted)))
 
 
-def evaluation_blocks(result: Evaluation) -> list[Block]:
+def roc_blocks(result: Evaluation, positive: int) -> list[Block]:
+    if result.tested.regression or math.isnan(auc := result.auc(positive)):
+        return []
+    false, true = metrics.roc_curve(result.tested.y == positive, result.scores(positive))
+    kept = np.unique(np.linspace(0, len(false) - 1, MOST_POINTS).astype(int))
+    return [
+        Text(_("ROC curve for “{name}”. AUC = {auc}.", name=result.tested.classes[positive], auc=figure(auc))),
+        Roc(_("False positive rate"), _("True positive rate"), list(zip(false[kept], true[kept], strict=True))),
+    ]
+
+
+def evaluation_blocks(result: Evaluation, positive: str | None = None) -> list[Block]:
+    """The positive class is by default the first."""
+    classes = result.tested.classes
+    if positive and positive not in classes:
+        raise not_a_choice(positive, "positive", classes)
+    code = classes.index(positive) if positive else 0
     confusion: list[Block] = (
         [] if result.tested.regression else [Heading(_("Confusion matrix"), 3), confusion_table(result)]
     )
-    return [*headline(result), *folds_table(result), *confusion, *metric_blocks(result)]
+    return [
+        *headline(result),
+        *folds_table(result),
+        *confusion,
+        *metric_blocks(result, code),
+        *roc_blocks(result, code),
+    ]
 
 
 def evaluation_dict(result: Evaluation) -> dict[str, Any]:
@@ -113,6 +144,7 @@ def evaluation_dict(result: Evaluation) -> dict[str, Any]:
         "folds": len(result.leaves),
         "rows": len(result.tested),
         "prune": result.recipe.prune,
+        "on_training_rows": result.tested_on_training_rows,
     }
     if result.tested.regression:
         scores = metrics.regression_metrics(result.tested.y, result.predicted)

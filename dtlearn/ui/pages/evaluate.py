@@ -1,6 +1,5 @@
 """The Evaluate page: how to test, and what came of it."""
 
-import math
 from functools import partial
 
 import streamlit as st
@@ -107,6 +106,4 @@ def _confusion(result: Evaluation, positive: int) -> None:
     )
     if cell and max(cell) < len(classes):
         display(explain.cell_rows(result, *cell))
-    if not math.isnan(auc := result.auc(positive)):
-        say(_("ROC curve for “{name}”. AUC = {auc:.3f}.", name=classes[positive], auc=auc))
-        charts.roc(result, positive)
+    display(explain.roc_blocks(result, positive))
