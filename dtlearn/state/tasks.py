@@ -8,7 +8,6 @@ from dtlearn.data.grid import Grid
 from dtlearn.data.table import Table
 from dtlearn.engine.grow import grow
 from dtlearn.engine.tree import Tree
-from dtlearn.explain.pruning.story import methods_blocks
 from dtlearn.export.files import export, zipped
 from dtlearn.export.report import Contents
 from dtlearn.export.spreadsheet import csv_bytes, with_predictions
@@ -17,7 +16,6 @@ from dtlearn.homework.handouts import homework_files
 from dtlearn.i18n import Note, speaking
 from dtlearn.learning import experiments
 from dtlearn.lesson.lesson import Lesson
-from dtlearn.notation.document import Block
 from dtlearn.notation.figures import rounding
 from dtlearn.pruning.pruner import Fit
 
@@ -45,10 +43,6 @@ def grow_in_full(fit: Fit, choices: dict) -> Tree:
     """The tree before any pruning or early stop."""
     unstopped = fit.recipe.without_early_stops()
     return fit.grown if unstopped == fit.recipe else grow(fit.growth.source, unstopped, choices).tree
-
-
-def compare_methods(fit: Fit) -> list[Block]:
-    return methods_blocks(experiments.every_method(fit), fit.recipe.prune)
 
 
 def fit_plane(lesson: Lesson, x: int, y: int, noise: float) -> tuple[Tree, Fit]:

@@ -1,5 +1,6 @@
 """The story of a tree's pruning: early stops, then the verdicts, then the result."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,8 +16,17 @@ from dtlearn.explain.growing.story import RESULT_SHEET
 from dtlearn.explain.pruning.validation import validation_blocks
 from dtlearn.explain.pruning.verdicts import verdict_blocks
 from dtlearn.explain.settings import choice_text, which_tree
-from dtlearn.explain.wording import best_rows, data_table, glossary_note, leaf_text, place_text, rules_table, tally_text
-from dtlearn.i18n import N_, _
+from dtlearn.explain.wording import (
+    best_rows,
+    data_table,
+    glossary_note,
+    leaf_text,
+    place_text,
+    rules_table,
+    score_text,
+    tally_text,
+)
+from dtlearn.i18n import N_, _, sentences
 from dtlearn.notation.document import Block, Diagram, Row, Step, Story, Tabular, Text
 from dtlearn.notation.figures import figure
 from dtlearn.pruning import PRUNERS, judge_of
@@ -99,7 +109,7 @@ class Pruning(Story):
         if index == len(self.order):
             blocks = [
                 Text(which_tree(fit)),
-                *comparison(tree, fit),
+                *comparison(stages(fit), fit),
                 *alpha_blocks(fit),
                 *rules_table(fit.tree),
                 *glossary_note(tree.schema),
@@ -140,17 +150,40 @@ class Pruning(Story):
         return rows[nodes == node], weights[nodes == node]
 
 
-def comparison(before: Tree, fit: Fit) -> list[Block]:
+def stages(fit: Fit, unstopped: Tree | None = None) -> dict[str, Tree]:
+    """The tree on its way, under the names that every view uses. `unstopped` is grown without the early stops."""
+    first = {} if unstopped is None or unstopped is fit.grown else {_("Without early stops"): unstopped}
+    if fit.recipe.prune == "none" and not fit.verdicts:
+        return first | {_("With early stops"): fit.tree}
+    return first | {_("Before pruning"): fit.grown, _("After pruning"): fit.tree}
+
+
+def comparison(trees: Mapping[str, Tree], fit: Fit, unseen: Sequence[float] = ()) -> list[Block]:
+    """`unseen` has each tree's cross-validated loss."""
     tables = {_("Training"): fit.growth.source} | ({} if fit.validation is None else {_("Validation"): fit.validation})
     rows = [
-        Row([title, str(len(tree.leaves)), str(tree.depth), *(tally_text(tree, table) for table in tables.values())])
-        for title, tree in ((_("Before pruning"), before), (_("After pruning"), fit.tree))
+        Row(
+            [
+                title,
+                str(len(tree.leaves)),
+                str(tree.depth),
+                *(tally_text(tree, table) for table in tables.values()),
+                *(score_text(tree.schema, loss) for loss in unseen[k : k + 1]),
+            ]
+        )
+        for k, (title, tree) in enumerate(trees.items())
     ]
-    advice = _(
-        "Still too large to read? Try another method, two-way splits (CART), or a greatest depth under Stop early."
-    )
-    large = len(fit.tree.leaves) > READABLE_LEAVES
-    return [Tabular([_("Tree"), _("Leaves"), _("Depth"), *tables], rows), *[Text(advice, "note")] * large]
+    header = [_("Tree"), _("Leaves"), _("Depth"), *tables, *[_("Cross-validated")] * bool(unseen)]
+    blocks: list[Block] = [Tabular(header, rows)]
+    if fit.validation is None:
+        blocks.append(
+            Text(_("Training rows flatter a large tree. Pruning is judged on rows that it has not seen."), "note")
+        )
+    if len(fit.tree.leaves) > READABLE_LEAVES:
+        advice = _("Still too large to read? Try another method, or a smaller greatest depth.")
+        two_way = _("Two-way splits (CART) also make fewer leaves.") if fit.recipe.nominal == "multiway" else ""
+        blocks.append(Text(sentences(advice, two_way), "note"))
+    return blocks
 
 
 def methods_blocks(fits: dict[str, Fit], current: str) -> list[Block]:
@@ -168,13 +201,15 @@ def methods_blocks(fits: dict[str, Fit], current: str) -> list[Block]:
         for method, fit in fits.items()
         if fit.validation is not None
     ]
+    first = next(iter(fits.values()))
     return [
         Tabular([_("Pruning method"), _("Leaves"), _("Depth"), _("Training"), _("Held out")], rows),
         Text(
             _(
-                "All methods prune the same tree. Those that use validation have seen the held-out rows, "
-                "which flatters "
-                "them; the Evaluate page gives a fair figure."
+                "All methods prune one tree, grown on {grown:,} rows with {held:,} held out. Those that use validation "
+                "have seen the held-out rows, which flatters them; the Evaluate page gives a fair figure.",
+                grown=len(first.growth.source),
+                held=len(first.validation or ()),
             ),
             "note",
         ),

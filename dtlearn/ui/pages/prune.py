@@ -8,7 +8,7 @@ import streamlit as st
 
 from dtlearn.engine.recipe import STOPPING, settings_of
 from dtlearn.explain.diagram import WHOLE, draw
-from dtlearn.explain.pruning.story import Pruning, alpha_blocks, before_and_after, comparison
+from dtlearn.explain.pruning.story import Pruning, alpha_blocks, before_and_after, comparison, methods_blocks, stages
 from dtlearn.explain.pruning.verdicts import strengths_table
 from dtlearn.explain.settings import choice_text, which_tree
 from dtlearn.explain.wording import (
@@ -81,7 +81,9 @@ def _steps(setup: Setup, lesson: Lesson) -> None:
 
 def _result(setup: Setup, lesson: Lesson) -> None:
     fit = lesson.fit
-    full = results.study(setup, "full", partial(tasks.grow_in_full, fit, dict(setup.choices)), trees=1)
+    full = fit.grown
+    if fit.recipe != fit.recipe.without_early_stops():
+        full = results.study(setup, "full", partial(tasks.grow_in_full, fit, dict(setup.choices)), trees=1)
     display(
         [
             *results.study(setup, "before", partial(comparison, full, fit), 0.2, worded=True),
@@ -96,7 +98,13 @@ def _result(setup: Setup, lesson: Lesson) -> None:
         display([Heading(_("The whole pruned tree"), 3), draw(fit.tree, fit.tree.nodes.tolist())])
 
 
+def _holding_out(setup: Setup) -> Setup:
+    """The experiments hold out the rows that a method with validation would, whichever method is on."""
+    return actions.adjusted(replace(setup, choices=()), {"prune": "rep"})
+
+
 def _curve(setup: Setup, lesson: Lesson) -> None:
+    lesson = results.fitted(setup := _holding_out(setup))
     leaves, training, held = results.study(setup, "overfitting", partial(experiments.overfitting, lesson.fit), trees=2)
     say(
         _(
@@ -112,7 +120,9 @@ def _curve(setup: Setup, lesson: Lesson) -> None:
 
 
 def _methods(setup: Setup, lesson: Lesson) -> None:
-    display(results.study(setup, "methods", partial(tasks.compare_methods, lesson.fit), trees=15, worded=True))
+    held = _holding_out(setup)
+    fits = results.study(held, "methods", partial(experiments.every_method, results.fitted(held).fit), trees=15)
+    display(results.study(setup, "methods table", partial(methods_blocks, fits, lesson.recipe.prune), 2, worded=True))
 
 
 def _regions(setup: Setup, lesson: Lesson) -> None:
@@ -130,8 +140,15 @@ def _regions(setup: Setup, lesson: Lesson) -> None:
         noise = enter_field(st.slider, _("Label noise (%)"), "noise", min_value=0, max_value=40, step=5)
     work = partial(tasks.fit_plane, results.open_lesson(setup), table.index(x), table.index(y), noise / 100)
     full, fit = results.study(setup, ("plane", x, y, noise), work, 2 * results.count_trees(lesson))
-    titles = (_("Before pruning"), _("After pruning"))
-    for column, title, tree in zip(st.columns(2), titles, (full, fit.tree), strict=True):
+    again = _(
+        "These trees are grown afresh, on “{x}” and “{y}” alone. The tree on the other pages has {count:,} leaves.",
+        x=x,
+        y=y,
+        count=len(lesson.fit.tree.leaves),
+    )
+    say(again, "note")
+    trees = list(stages(fit, full).items())[-2:]
+    for column, (title, tree) in zip(st.columns(2), trees if trees[1:] else [(_("Tree"), fit.tree)], strict=False):
         with column:
             st.text(f"{title} · {size_text(tree)}")
             charts.decision_regions(tree, fit.growth.source)
