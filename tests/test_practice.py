@@ -12,9 +12,11 @@ from dtlearn.engine.selection import Reason
 from dtlearn.engine.working import Inspector
 from dtlearn.learning.compare import first_difference, responsible
 from dtlearn.learning.evaluate import Plan
+from dtlearn.notation.document import text_of
 from dtlearn.practice import questions
 from dtlearn.practice.arithmetic import parse
-from dtlearn.practice.marking import SLIPS, mark
+from dtlearn.practice.marking import SLIPS, mark, mark_form
+from dtlearn.practice.review import review_choices
 from tests.helpers import frame, random_frame
 
 
@@ -123,15 +125,16 @@ def test_each_slip_is_recognised_and_only_where_it_gives_the_number():
                     if own == algorithm and abs(value - asked[kind].equation.value) > 0.006:
                         judged = mark(asked[kind], f"{value:.4f}")
                         assert not judged.right
-                        assert any(
-                            name == judged.slip and abs(figure - value) < 1e-3 for name, figure in asked[kind].slips
-                        )
+                        fits = {
+                            method.slip for method, figure in asked[kind].slips.items() if abs(figure - value) < 2.1e-3
+                        }
+                        assert slip in fits and judged.slip in ({slip} if len(fits) == 1 else {None, slip})
                         named.add(slip if judged.slip == slip else None)
                 assert mark(asked["impurity"], "7.654").slip is None
                 if algorithm == "cart":
                     worst = max(at.candidates, key=lambda k, at=at: at.found.gini[k])
                     named.add(mark(questions.choice_question(at), tree.schema.names[worst]).slip)
-    assert named >= set(SLIPS) - {"precision_recall"}
+    assert named >= {slip for _algorithm, _kind, slip, _value in wrong_figures(table, table, "n0")} | {"largest_gini"}
 
 
 def test_the_slides_rounding_and_any_tied_choice_are_accepted():
@@ -199,3 +202,68 @@ def test_compare_names_the_setting(name, one, other, place, setting):
     first, second = (dtlearn.fit(name, **options).lesson.side for options in (one, other))
     at = first_difference(first.fit.tree, second.fit.tree, first.table)
     assert (first.fit.tree.path(at.one), responsible(first, second, at)) == (place, [setting])
+
+
+def root_of(name, **options):
+    return Inspector(dtlearn.fit(name, **options).lesson.fit.growth).root
+
+
+def test_the_slip_that_explains_the_whole_form_is_named_and_none_if_several_fit():
+    windy = questions.attribute_questions(root_of("weather_nominal"), 3)
+    assert [judged.slip for judged in mark_form(windy, ["0.56", "0.69", "0.62", "0.03"])] == ["ln"] * 4
+    alone = mark(windy[-1], "0.03")
+    assert (alone.right, alone.slip, "counts" in alone.message) == (False, None, False)
+
+
+def test_what_follows_from_accepted_lines_is_accepted():
+    texture = questions.attribute_questions(root_of("watermelon_2"), 3)
+    assert all(judged.right for judged in mark_form(texture, ["0.76", "0.72", "0", "0.61", "0.39"]))
+    assert mark(texture[-1], "0.39").right and not mark(texture[-1], "0.40").right
+    assert mark_form(texture, ["0.76", "0.72", "0", "0.5", "0.498"])[-1].follows
+
+
+@given(st.integers(0, 10**6), st.sampled_from(["id3", "c45", "cart"]), st.sampled_from([2, 3]))
+def test_rounding_every_line_by_hand_is_always_right(seed, algorithm, digits):
+    table = random_frame(seed, 15, numeric=0)
+    at = root_of(table, algorithm=algorithm)
+    for j in at.candidates:
+        working, asked = at.working(j), questions.attribute_questions(at, j)
+        sizes = working.branches.weight[working.branches.weight > 0]
+        lines = [round(question.equation.value, digits) for question in asked[: len(sizes)]]
+        lines.append(round(sizes @ lines / 15, digits))
+        if algorithm != "cart":
+            lines.append(round(round(entropy(table["y"]), digits) - lines[-1], digits))
+        if algorithm == "c45":
+            lines.append(round(asked[-2].equation.value, digits))
+            lines.append(round(lines[-2] / lines[-1], digits))
+        assert all(judged.right for judged in mark_form(asked, [f"{line:g}" for line in lines]))
+
+
+@given(st.integers(0, 10**6), st.sampled_from(["id3", "c45", "j48", "cart"]), st.floats(0, 1))
+def test_a_named_slip_gives_the_number_and_no_other_does(seed, algorithm, typed):
+    at = root_of(random_frame(seed, 20, unknown=0.05), algorithm=algorithm)
+    for question in all_questions(at):
+        judged = mark(question, f"{typed:.3f}")
+        near = {m.slip for m, value in question.slips.items() if abs(value - round(typed, 3)) <= question.tolerance}
+        assert judged.slip is None or (near == {judged.slip} and judged.slip in SLIPS)
+
+
+def test_right_counts_under_another_rule_name_that_rule():
+    humidity = questions.attribute_questions(root_of("weather_numeric_weka", algorithm="j48"), 2)
+    assert mark_form(humidity[:4], ["0.592", "0.985", "0.788", "0.152"])[-1].slip == "uncorrected"
+    choice = questions.choice_question(root_of("weather_numeric", algorithm="c45", threshold_by="ratio"))
+    assert mark(choice, "temperature").slip == "below_average"
+    outlook = questions.attribute_questions(root_of("weather_missing", algorithm="c45"), 0)
+    assert [mark(outlook[-3], "0.214").slip, mark(outlook[-2], "1.549").slip] == ["unscaled", "known_only"]
+
+
+def test_a_review_says_which_split_was_poor():
+    growth = dtlearn.fit("weather_nominal").lesson.fit.growth
+    own = grow(growth.source, growth.recipe, {(): Choice("windy"), (0,): Choice("outlook"), (1,): Choice()})
+    rows = [[text_of(cell) for cell in row.cells] for row in review_choices(own)[0].rows]
+    assert rows[0][:5] == ["Root", "windy", "0.048", "outlook", "0.247"]
+    assert [row[-1] for row in rows] == [
+        "A better split was there.",
+        "As good as the best.",
+        "A split would still gain.",
+    ]

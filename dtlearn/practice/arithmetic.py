@@ -37,7 +37,7 @@ SIGNS = str.maketrans(
 
 class Typed(NamedTuple):
     value: float
-    decimals: int | None  # the fewest decimals among its numbers; None if it has only whole ones
+    decimals: int | None  # the fewest decimals among its numbers; 0 for one whole number, None for a sum of them
 
 
 def parse(text: str) -> Typed:
@@ -49,6 +49,7 @@ def parse(text: str) -> Typed:
         source = source.replace(",", ".")
     decimals = [len(digits) + 2 * bool(percent) for digits, percent in re.findall(r"\.(\d+)\s*(%?)", source)]
     decimals += [2] * bool(re.fullmatch(r"\d+\s*%", source))
+    decimals += [0] * bool(re.fullmatch(r"-?\d+", source))
     source = re.sub(r"(?<=[\d)])\s*x\s*(?=[\d(l])", "*", source.replace("%", "/100").replace("log_", "log"))
     source = re.sub(r"(?<![a-z\d.])([\d.]+|(?<=\)))\s*(?=[(ls])", r"\1*", source)  # 2(…) and 9/14 log2(…) are products
     source = re.sub(r"\)\s*(?=[(ls\d])", ")*", source)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from dtlearn.engine.grow import Path
 from dtlearn.engine.partition import Choice
-from dtlearn.practice.marking import Mark, Question, mark
+from dtlearn.practice.marking import Mark, Question, mark_form
 
 Form = Mapping[str, Question]  # the questions on show, each under a key that is its own in the attempt
 
@@ -31,7 +31,7 @@ class Attempt:
         return self.answers.get(key, Answer())
 
     def marks(self, form: Form) -> dict[str, Mark]:
-        return {key: mark(question, self.answer(key).checked) for key, question in form.items()}
+        return dict(zip(form, mark_form(list(form.values()), [self.answer(key).checked for key in form]), strict=True))
 
 
 def type_answer(attempt: Attempt, key: str, text: str | None) -> Attempt:

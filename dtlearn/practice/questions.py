@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from dtlearn import criteria
 from dtlearn.engine.rules import branch_conditions
 from dtlearn.engine.search.candidates import Standing
-from dtlearn.engine.working import NodeWorking, Working
+from dtlearn.engine.working import NodeWorking
 from dtlearn.explain import equations as eq
 from dtlearn.explain.evaluation.metrics import accuracy_equation, class_equations
 from dtlearn.explain.growing.attribute import attribute_equations, labels_of
@@ -16,67 +15,16 @@ from dtlearn.i18n import _, sentences
 from dtlearn.learning import metrics
 from dtlearn.learning.evaluate import Evaluation
 from dtlearn.notation.document import Block, Equation, Text
-from dtlearn.practice.marking import TOLERANCE, Question
+from dtlearn.practice.marking import TOLERANCE, Method, Question, carry_on
+from dtlearn.practice.slips import Figures, wrong_choices, wrong_figures
 from dtlearn.pruning import judge_of
 from dtlearn.pruning.pruner import Fit, Order, Verdict
 
 MOST_BRANCHES = 6
 
 
-def _by_method(
-    at: NodeWorking,
-    working: Working | None,
-    impurity: criteria.Measure,
-    unweighted: bool = False,
-    parent: np.ndarray | None = None,
-    rows: float | None = None,
-    bits: float = 1,
-) -> dict[str, float]:
-    """Every figure of a node or an attribute, as a method gives it that may be wrong in one way."""
-    if working is None:
-        return {"impurity": float(impurity(at.counts if parent is None else parent)) * bits}
-    table, sizes, known = working.table, working.branches.weight, working.known.weight[0]
-    branches = impurity(table) * bits
-    after = float(branches[sizes > 0].mean() if unweighted else branches @ sizes / (rows or known))
-    before = float(impurity(table.sum(axis=1) if parent is None else parent)) * bits
-    gain = known / at.weight * (before - after) - working.price * bits
-    split_info = float(at.measures(working).split_info) * bits
-    return {f"branch{v}": float(value) for v, value in enumerate(branches)} | {
-        "weighted": after,
-        "gain": gain,
-        "split_info": split_info,
-        "gain_ratio": float(criteria.gain_ratio(np.array(gain), np.array(split_info))),
-    }
-
-
-def _slips(at: NodeWorking, working: Working | None) -> list[tuple[str, dict[str, float]]]:
-    if at.table.regression:
-        return []
-    impurity, root = at.impurity, at.inspector.root
-    right = _by_method(at, working, impurity)
-    slips = [
-        ("sign", {name: -value for name, value in right.items()}),
-        ("unweighted", _by_method(at, working, impurity, True)),
-    ]
-    for slip in at.criterion.slips:
-        if slip.impurity or slip.unit != 1:
-            slips.append((slip.key, _by_method(at, working, slip.impurity or impurity, bits=slip.unit)))
-        if slip.swap and working:
-            slips.append((slip.key, {slip.swap[0]: right[slip.swap[1]]}))
-    if other := criteria.CRITERIA[at.criterion.confused_with].impurity:
-        slips.append(("other_measure", _by_method(at, working, other)))
-    if at.node != root.node:
-        slips += [
-            ("whole_table", _by_method(at, working, impurity, parent=root.counts)),
-            ("whole_table", _by_method(at, working, impurity, rows=root.weight)),
-        ]
-        if working:
-            slips.append(("whole_table", _by_method(root, root.applied(working.split), impurity)))
-    return slips
-
-
 def _question(
-    key: str, label: str, topic: str, equation: Equation, slips: list[tuple[str, dict[str, float]]], scale: float = 1
+    key: str, label: str, topic: str, equation: Equation, slips: dict[Method, Figures], scale: float = 1
 ) -> Question:
     kind = key.rpartition(":")[2]
     assert equation.value is not None
@@ -87,7 +35,7 @@ def _question(
         topic,
         equation,
         tolerance=tolerance,
-        slips=[(slip, values[kind]) for slip, values in slips if kind in values],
+        slips={method: figures[kind] for method, figures in slips.items() if kind in figures},
     )
 
 
@@ -105,14 +53,14 @@ def impurity_question(at: NodeWorking) -> Question:
         _("{measure} of this node", measure=impurity_name(at)),
         impurity_name(at),
         equation,
-        _slips(at, None),
+        wrong_figures(at, None),
     )
 
 
 def attribute_questions(at: NodeWorking, j: int) -> list[Question]:
     """The branches' values and then the score. The last question is the figure that a homework sheet asks for."""
     working, measure = at.working(j), impurity_name(at)
-    equations, slips, labels = attribute_equations(at, working), _slips(at, working), labels_of(at, working)
+    equations, slips, labels = attribute_equations(at, working), wrong_figures(at, working), labels_of(at, working)
     titles = {
         f"branch{v}": (_("{where}: {what}", where=measure, what=with_attribute(condition, label)), measure)
         for v, (condition, label) in enumerate(
@@ -128,29 +76,29 @@ def attribute_questions(at: NodeWorking, j: int) -> list[Question]:
         "score": _(at.criterion.name),
     }
     titles |= {kind: (names[kind], names[kind]) for kind in at.criterion.columns if kind in names}
-    questions = []
+    questions, rounded = [], list[tuple[float, float]]()
+    for equation in equations.values():
+        rounded.append((equation.value or 0, round(carry_on(equation, rounded, 2) + 1e-12, 2)))
+    roughly = {kind: value for kind, (_exact, value) in zip(equations, rounded, strict=True)}
     for kind, (label, topic) in titles.items():
         if kind in equations:
             equation = equations[kind]
             if equation.general is None and kind.startswith("branch"):
                 equation = replace(equation, general=at.impurity.general)
             scale = max(1, 1 / at.found.split_info[j]) if kind == "gain_ratio" else 1
-            questions.append(_question(f"{j}:{kind}", label, topic, equation, slips, scale))
+            questions.append(
+                replace(_question(f"{j}:{kind}", label, topic, equation, slips, scale), rounded=roughly[kind])
+            )
     return questions
 
 
 def choice_question(at: NodeWorking) -> Question:
     names, found, candidates = at.table.names, at.found, at.candidates
-    slips: list[tuple[str, float | str]] = []
-    for slip in at.criterion.slips:
-        if slip.largest:
-            figures = getattr(found, slip.largest)
-            slips += [(slip.key, names[j]) for j in candidates if figures[j] >= figures[candidates].max() - 1e-9]
     smallest = not (at.criterion.in_bits or at.criterion.equation)
     advice = (
         _("Take the attribute that leaves the least.") if smallest else _("Take the attribute with the largest score.")
     )
-    if smallest and np.isnan(at.table.matrix[:, at.rows]).any():
+    if smallest and at.has_unknowns:
         advice = _("Take the largest decrease, after scaling each by its share of known rows.")
     if (found.standing == Standing.BELOW_AVERAGE).any():
         advice = sentences(advice, _("An attribute whose gain is below the average is out."))
@@ -162,7 +110,7 @@ def choice_question(at: NodeWorking) -> Question:
         tuple(names[j] for j in candidates),
         tuple(names[j] for j in at.best),
         advice,
-        slips,
+        wrong_choices(at),
     )
 
 
@@ -187,7 +135,7 @@ def verdict_questions(fit: Fit, verdict: Verdict) -> list[Question]:
     asked = [equation for equation in equations if equation.name.form == "mtext"][:2] or equations
     options = {"keep": _("Keep"), "cut": _("Prune")}
     return [
-        *(_question(f"cost{i}", equation.name.text(), _("Pruning"), equation, []) for i, equation in enumerate(asked)),
+        *(_question(f"cost{i}", equation.name.text(), _("Pruning"), equation, {}) for i, equation in enumerate(asked)),
         Question(
             "verdict",
             _("Keep or cut?"),
@@ -214,7 +162,7 @@ def metric_questions(result: Evaluation, positive: int) -> list[Question]:
         "f": ("F1", f),
     }
     return [
-        replace(_question(key, label, label, equation, [("precision_recall", swapped)]), share=True)
+        replace(_question(key, label, label, equation, {Method("precision_recall"): swapped}), share=True)
         for key, (label, equation) in asked.items()
         if equation.value == equation.value
     ]

@@ -16,6 +16,7 @@ from dtlearn.i18n import _, sentences
 from dtlearn.notation.document import Heading, Text
 from dtlearn.practice import attempt as moves
 from dtlearn.practice.attempt import Attempt
+from dtlearn.practice.review import review_choices
 from dtlearn.state import actions
 from dtlearn.state.model import State
 from dtlearn.state.setup import Setup
@@ -67,7 +68,13 @@ def build_it_myself(setup: Setup) -> None:
 def _review(setup: Setup, attempt: Attempt, growth: Growth) -> None:
     if attempt.choices and current().work.setup.choices == attempt.choices:
         say(_("The other pages now use your tree. Reset the settings to go back to the algorithm's."), "result")
-    trees = {_("Your tree"): growth.tree, _("The algorithm's tree"): results.fitted(setup).fit.grown}
+    display(
+        results.study(setup, ("review", attempt.choices), partial(review_choices, growth), 5, public=False, worded=True)
+    )
+    fit = results.fitted(setup).fit
+    trees = {_("Your tree"): growth.tree, _("The algorithm's tree"): fit.tree}
+    if (grown := len(fit.grown.leaves)) != len(fit.tree.leaves):
+        say(_("The algorithm grew {count:,} leaves and then pruned. Your tree is shown unpruned.", count=grown), "note")
     for column, (title, tree) in zip(st.columns(2), trees.items(), strict=True):
         with column:
             score = _("Training score: {score}.", score=score_text(tree.schema, mean_loss(tree, growth.source)))

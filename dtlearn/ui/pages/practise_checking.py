@@ -13,6 +13,7 @@ from dtlearn.explain.wording import (
 )
 from dtlearn.i18n import _
 from dtlearn.notation.document import Block, Heading, Row, Tabular, Text
+from dtlearn.notation.figures import figure
 from dtlearn.practice import attempt as moves
 from dtlearn.practice.questions import attribute_questions, choice_question, impurity_question
 from dtlearn.state.setup import Setup
@@ -84,5 +85,8 @@ def _scores(at: NodeWorking) -> Tabular:
         j: {q.topic: q.equation.shown for q in attribute_questions(at, j)[-3:] if q.equation} for j in at.candidates
     }
     topics = list(asked[at.candidates[0]])[0 if at.criterion.normaliser else -1 :]
+    if at.has_unknowns and not (at.criterion.in_bits or at.table.regression):  # what is left is then not comparable
+        topics.append(scaled := _("Decrease, scaled by the share of known rows"))
+        asked = {j: figures | {scaled: figure(at.found.score[j])} for j, figures in asked.items()}
     rows = [Row([at.table.names[j], *(figures[topic] for topic in topics)]) for j, figures in asked.items()]
     return Tabular([_("Attribute"), *topics], rows)
