@@ -115,7 +115,7 @@ class NodeWorking:
     @lazy
     def has_unknowns(self) -> bool:
         """Among the candidates' values here. Their scores are then on different rows."""
-        return self.table.has_unknowns and bool(np.isnan(self.table.matrix[np.ix_(self.candidates, self.rows)]).any())
+        return self.table.has_unknowns and bool(np.isnan(self.table.matrix[:, self.rows][self.candidates]).any())
 
     @lazy
     def found(self) -> Candidates:

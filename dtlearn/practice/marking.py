@@ -123,9 +123,9 @@ def mark_form(questions: Sequence[Question], answers: Sequence[str]) -> list[Mar
             except InputError as error:
                 judged, methods = Mark(False, problem=str(error)), set()
             else:
-                right = _is_right(question, typed, accepted)
+                right = bool(_is_right(question, typed, accepted))
                 follows = written != accepted and _gives(typed, carry_on(equation, written), tolerance)
-                judged = Mark(right, follows=follows and not right)
+                judged = Mark(right, follows=bool(follows and not right))
                 methods = {method for method, value in question.slips.items() if _gives(typed, float(value), tolerance)}
                 written.append((equation.value or 0, typed.value))
                 accepted += written[-1:] * right

@@ -1,6 +1,7 @@
 """Building a tree by hand on the Practise page."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import streamlit as st

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from dtlearn.engine.recipe import STOPPING, settings_of
+from dtlearn.engine.recipe import STOPPING, Recipe, settings_of
 from dtlearn.explain.diagram import WHOLE, draw
 from dtlearn.explain.pruning.story import Pruning, alpha_blocks, before_and_after, comparison, methods_blocks, stages
 from dtlearn.explain.pruning.verdicts import strengths_table
@@ -16,6 +16,7 @@ from dtlearn.explain.wording import (
 )
 from dtlearn.i18n import _
 from dtlearn.learning import experiments
+from dtlearn.learning.evaluate import Plan
 from dtlearn.lesson.lesson import Lesson
 from dtlearn.notation.document import Heading, Text
 from dtlearn.pruning import PRUNERS
@@ -84,14 +85,16 @@ def _result(setup: Setup, lesson: Lesson) -> None:
     full = fit.grown
     if fit.recipe != fit.recipe.without_early_stops():
         full = results.study(setup, "full", partial(tasks.grow_in_full, fit, dict(setup.choices)), trees=1)
-    display(
-        [
-            *results.study(setup, "before", partial(comparison, full, fit), 0.2, worded=True),
-            Text(which_tree(fit), "note"),
-        ]
-    )
-    titles = (_("Before pruning"), _("After pruning"))
-    for column, title, diagram in zip(st.columns(2), titles, before_and_after(full, fit), strict=True):
+    trees, unseen = stages(fit, full), []
+    if fit.validation is None and not setup.choices and len(lesson.data.table) > 1:
+        unpruned = actions.adjusted(setup, {"prune": "none"})
+        unstopped = actions.adjusted(unpruned, {name: getattr(Recipe, name) for name in settings_of(STOPPING)})
+        setups = [*[unstopped] * (full is not fit.grown), unpruned, setup][: len(trees)]
+        unseen = [float(results.evaluated(each, Plan("kfold")).losses.mean()) for each in setups]
+    table = results.study(setup, "before", partial(comparison, trees, fit, unseen), 0.2, worded=True)
+    display([*table, Text(which_tree(fit), "note")])
+    titles = list(trees)[-2:]
+    for column, title, diagram in zip(st.columns(2), titles, before_and_after(trees[titles[0]], fit), strict=False):
         with column:
             display([Heading(title, 3), diagram])
     if WHOLE < len(fit.tree.nodes) <= MOST_DRAWN:
