@@ -4,11 +4,15 @@ import time
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import dtlearn
 from dtlearn import InputError
+from dtlearn.state.tasks import estimate_effort
 from dtlearn.support import jobs, progress
 from dtlearn.support.jobs import Job
+from dtlearn.ui.results import LIGHT_EFFORT
 
 
 def halfway_for_ever():
@@ -49,3 +53,12 @@ def test_a_job_past_the_cap_is_ended_and_the_pool_goes_on(monkeypatch):
         Job(hoard).result()
     with pytest.raises(InputError, match="no"):
         Job(refuse).result()
+
+
+def test_a_small_table_whose_rows_divide_without_end_is_heavy():
+    random = np.random.default_rng(0)
+    cells = pd.DataFrame({name: random.integers(400, size=3000).astype(str) for name in "abc"}).add("v")
+    table = dtlearn.fit(cells.mask(random.random(cells.shape) < 0.1).assign(y=["k", "l"] * 1500), max_depth=0)
+    assert (
+        estimate_effort(table.lesson.data.table) > LIGHT_EFFORT > estimate_effort(dtlearn.fit("vote").lesson.data.table)
+    )

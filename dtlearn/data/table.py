@@ -83,6 +83,11 @@ class Table(Schema, ReadOnlyArrays):
         return bool(np.isnan(self.matrix).any())
 
     @lazy
+    def unknown_shares(self) -> np.ndarray:
+        """(attributes,)"""
+        return np.isnan(self.matrix).mean(axis=1)
+
+    @lazy
     def class_order(self) -> np.ndarray:
         """Who wins a tied vote: the class declared first, or else the one seen first in these rows."""
         first = np.full(len(self.classes), len(self))

@@ -31,7 +31,7 @@ def open_source(source: Source, content: bytes | None) -> Opened:
     book = source.book.dataset if source.book else None
     data = Data(source.name, grid, _for_columns(source.typing, grid), book, source.reading)
     try:
-        data.table  # noqa: B018 (works the table out here, which may be in a worker)
+        _worked_out = data.table.has_unknowns, data.table.unknown_shares  # here, which may be in a worker
     except InputError as fault:
         return Opened(data, fault.with_traceback(None), language.get())
     return Opened(data, None, language.get())

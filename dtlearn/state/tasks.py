@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
+import numpy as np
+
 from dtlearn.data.grid import Grid
 from dtlearn.data.table import Table
 from dtlearn.engine.grow import grow
@@ -23,8 +25,12 @@ Result = TypeVar("Result")
 
 
 def estimate_effort(table: Table) -> float:
-    """What growing one tree costs, in plain cells. Divided rows and many classes each make a cell cost more."""
-    return table.matrix.size * (8 if table.has_unknowns else 1) * max(1, len(table.classes) / 3)
+    """What growing one tree costs, in plain cells. Many classes or values, and divided rows, make a cell cost more."""
+    values = np.array([len(column.labels) for column in table.attributes])
+    effort = table.matrix.size * max(1, len(table.classes) / 3) * (1 + values.max() / 50)
+    if table.has_unknowns:  # a row goes down every branch of each attribute that it lacks
+        effort *= 4 * np.sort(1 + table.unknown_shares * np.maximum(values, 2))[-3:].prod()
+    return float(effort)
 
 
 def run_for_reader(lang: str, decimals: int, work: Callable[[], Result]) -> Result:
