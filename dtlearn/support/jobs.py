@@ -8,6 +8,7 @@ import time
 import weakref
 from collections.abc import Callable
 from concurrent.futures import Future
+from concurrent.futures.process import BrokenProcessPool
 from copy import copy
 from itertools import count
 from threading import Lock, Thread
@@ -28,6 +29,10 @@ _context = multiprocessing.get_context("spawn")  # all that Windows has, and the
 _lock, _numbers = Lock(), count()
 _pool: ProcessPool | None = None
 _board: Any = None  # shared with the workers: each job's progress, by its number
+
+
+class WorkerLost(Exception):
+    """Through no fault of the work, which can be tried again."""
 
 
 class Job:
@@ -60,7 +65,7 @@ class Job:
         error = self.future.exception()
         if isinstance(error, TimeoutError):
             raise InputError(_("This took over {minutes} minutes, so it was stopped.", minutes=SECONDS // 60))
-        if isinstance(error, ProcessExpired | MemoryError):
+        if isinstance(error, MemoryError) or getattr(error, "exitcode", None) == OVER_THE_CAP:
             raise InputError(
                 _(
                     "This needs more memory than a visitor's share of {size:g} GB. Use fewer rows or columns, set a "
@@ -68,6 +73,8 @@ class Job:
                     size=MEMORY / 2**30,
                 )
             )
+        if isinstance(error, ProcessExpired | BrokenProcessPool):
+            raise WorkerLost
         if isinstance(error, InputError):
             raise copy(error)  # the pool's own would keep the caller's frames alive
         (packed,) = self.future.result()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import wait
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -15,7 +16,7 @@ from dtlearn.learning.evaluate import Evaluation, Plan, count_folds
 from dtlearn.lesson.lesson import Data, Lesson
 from dtlearn.state import opening, tasks
 from dtlearn.state.setup import File, Setup, Source, fingerprint
-from dtlearn.support.jobs import Job
+from dtlearn.support.jobs import Job, WorkerLost
 from dtlearn.ui.visitor import Kept, Visitor, make_cache, visitor
 
 Result = TypeVar("Result")
@@ -32,7 +33,7 @@ class Waiting(Exception):
 
 
 class Stopped(Exception):
-    """The visitor stopped this job."""
+    """The visitor stopped this job, or its worker was killed."""
 
 
 def compute(
@@ -53,7 +54,8 @@ def compute(
         job = partial(tasks.run_for_reader, lang, decimals, work)
         kept = _await_job(me, key, job, patience) if heavy else _keep(lambda: (work(), 0), lang)
     with _lock:
-        me.on_screen[0][key] = cache[key] = kept
+        # A job may have failed only because the server was busy, so that is not told to others.
+        me.on_screen[0][key] = (me.results if isinstance(kept.value, InputError) else cache)[key] = kept
     if isinstance(kept.value, InputError):
         raise copy(kept.value)  # raising the kept one would hang this run's frames on it
     return kept.value
@@ -73,7 +75,7 @@ def _await_job(me: Visitor, key: Hashable, work: Callable[[], Any], patience: fl
             raise Stopped
         if me.job and me.job[0] != key:
             if me.job[1].future.done():  # it ended while the visitor was looking at something else
-                with _lock:
+                with _lock, suppress(Exception):  # any fault shows when that result is asked for again
                     me.results[me.job[0]] = _keep(me.job[1].result, me.state.lang)
             elif me.job_claimed:
                 raise Waiting
@@ -85,9 +87,16 @@ def _await_job(me: Visitor, key: Hashable, work: Callable[[], Any], patience: fl
         pass
     if not job.future.done() or job.future.cancelled():
         raise Waiting
-    kept = _keep(job.result, me.state.lang)
-    with me.lock, _lock:
-        me.results[key], me.job = kept, None if me.job is mine else me.job
+    try:
+        kept = _keep(job.result, me.state.lang)
+        with _lock:
+            me.results[key] = kept
+    except WorkerLost:
+        me.stopped.add(key)
+        raise Stopped from None
+    finally:
+        with me.lock:
+            me.job = None if me.job is mine else me.job
     return kept
 
 

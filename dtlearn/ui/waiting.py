@@ -27,7 +27,7 @@ def patiently(where: str) -> Iterator[None]:
                 _watch()
     except Stopped:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.text(_("You stopped this before it was finished."))
+            st.text(_("This was stopped before it was finished."))
             button(_("Start it again"), visitor().stopped.clear, key=f"resume-{where}")
 
 

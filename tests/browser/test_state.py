@@ -315,7 +315,7 @@ def test_a_long_job_runs_once_can_be_stopped_and_ends_when_its_visitor_leaves(vi
         settle(page, jobs=False)
     assert len(busy_workers(server)) == 1
     click(page, "Stop")
-    shows(page, "You stopped this")
+    shows(page, "This was stopped")
     until(lambda: not busy_workers(server), 5)
     page.get_by_text("Start it again").click()
     until(lambda: busy_workers(server))
