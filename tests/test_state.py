@@ -112,7 +112,7 @@ CHOICES = one_of(
         "test_share": [0.2],
         "positive": ["否"],
         "cell": [[0, 1]],
-        "three": [True],
+        "compare_three": [True],
         "subtree": [0],
         "paste": ["a b\nc"],
     }
@@ -130,14 +130,18 @@ class Visit(RuleBasedStateMachine):
         """Undo takes any change to the table or its settings back."""
         before = self.state
         self.do(action, *arguments)
-        if self.state.editing.setup != before.editing.setup:
-            assert actions.undo(self.state).editing.setup == before.editing.setup
+        for page in (self.state.page, "data"):
+            old, new = (actions.go_to(state, page) for state in (before, self.state))
+            if new.undoing.snapshot != old.undoing.snapshot:
+                assert actions.undo(new).undoing.snapshot == old.undoing.snapshot
 
     @rule(data=st.data())
     def pick_a_table(self, data):
         known = {work.key: work for work in (self.state.work, *self.state.shelf)}
         key = data.draw(st.sampled_from([*known, "watermelon_2", "watermelon_2_train", "tan_loan"]))
+        draft = self.state.draft
         self.do(tables.pick_table, key)
+        assert self.state.draft == draft
         work = self.state.work
         assert work == known[key] if key in known else set(work.setup.settings) <= {"prune"}
         assert all(other in (work, *self.state.shelf) for other in known.values())
@@ -151,22 +155,18 @@ class Visit(RuleBasedStateMachine):
     def discard(self):
         self.do(tables.discard_draft)
 
-    @precondition(lambda self: not self.state.draft)
     @rule(setting=SETTINGS)
     def adjust(self, setting):
         self.change(actions.adjust, *setting)
 
-    @precondition(lambda self: not self.state.draft)
     @rule(algorithm=st.sampled_from(list(PRESETS)))
     def use_algorithm(self, algorithm):
         self.change(actions.use_algorithm, algorithm)
 
-    @precondition(lambda self: not self.state.draft)
     @rule(action=st.sampled_from([actions.reset, lambda state: actions.use_splits(state, (((), Choice()),))]))
     def reset_or_use_splits(self, action):
         self.change(action)
 
-    @precondition(lambda self: not self.state.draft)
     @rule(attached=st.booleans())
     def use_validation(self, attached):
         self.change(actions.use_validation, file_of("held.csv", UPLOADS[0]) if attached else None)
@@ -186,8 +186,8 @@ class Visit(RuleBasedStateMachine):
 
     @rule(side=st.sampled_from([1, 2]), algorithm=st.sampled_from(list(PRESETS)), setting=SETTINGS)
     def compare(self, side, algorithm, setting):
-        self.do(actions.use_rival, side, algorithm)
-        self.do(actions.adjust_rival, side, False, *setting)
+        self.change(actions.use_rival, side, algorithm)
+        self.change(actions.adjust_rival, side, False, *setting)
 
     @rule(text=st.sampled_from(["0.94", "1/2"]))
     def answer(self, text):
@@ -201,7 +201,7 @@ class Visit(RuleBasedStateMachine):
     @rule(page=st.sampled_from(PAGES), lang=st.sampled_from(["en", "zh"]))
     def wander(self, page, lang):
         before = self.state
-        self.state = actions.speak(actions.go_to(before, page), lang)
+        self.state = actions.set_language(actions.go_to(before, page), lang)
         assert replace(self.state, page=before.page, lang=before.lang) == before
 
     @invariant()

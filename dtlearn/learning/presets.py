@@ -32,6 +32,11 @@ PRESETS = {
 PORTABLE = frozenset(name for name, declared in SETTINGS.items() if declared.portable)
 
 
+def portable(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that stay when the algorithm is changed."""
+    return {name: value for name, value in settings.items() if name in PORTABLE}
+
+
 def make_recipe(algorithm: str, settings: Mapping[str, Any]) -> Recipe:
     if algorithm not in PRESETS:
         raise not_a_choice(algorithm, "algorithm", PRESETS)

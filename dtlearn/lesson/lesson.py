@@ -21,7 +21,7 @@ from dtlearn.i18n import Note, not_a_choice
 from dtlearn.learning.compare import Side
 from dtlearn.learning.evaluate import Evaluation, Plan, evaluate
 from dtlearn.learning.learn import learn, needs_validation
-from dtlearn.learning.presets import PORTABLE, make_recipe
+from dtlearn.learning.presets import make_recipe, portable
 from dtlearn.pruning.pruner import Fit
 from dtlearn.support.lazy import lazy
 from dtlearn.support.options import validate_options
@@ -80,8 +80,7 @@ class Lesson:
             vars(self)["fit"] = fitted
 
     def with_algorithm(self, algorithm: str) -> Self:
-        kept = {name: value for name, value in self.settings.items() if name in PORTABLE}
-        return replace(self, algorithm=algorithm, settings=kept, choices={}, step=0)
+        return replace(self, algorithm=algorithm, settings=portable(self.settings), choices={}, step=0)
 
     def adjusted(self, /, **settings: Any) -> Self:
         return replace(self, settings={**self.settings, **settings}, step=0)

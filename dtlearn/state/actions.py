@@ -10,7 +10,7 @@ from dtlearn.engine.partition import Choice
 from dtlearn.homework.exercises import Request
 from dtlearn.i18n import LANGUAGES, not_a_choice
 from dtlearn.learning.learn import needs_validation
-from dtlearn.learning.presets import PORTABLE
+from dtlearn.learning.presets import portable
 from dtlearn.practice.attempt import Attempt
 from dtlearn.state.model import LAST, OF_WORK, State, Work
 from dtlearn.state.setup import File, Setup, fingerprint, to_json
@@ -35,7 +35,7 @@ def go_to(state: State, page: str) -> State:
     return replace(state, page=page)
 
 
-def speak(state: State, lang: str) -> State:
+def set_language(state: State, lang: str) -> State:
     if lang not in LANGUAGES:
         raise not_a_choice(lang, "lang", LANGUAGES)
     return replace(state, lang=lang)
@@ -58,7 +58,7 @@ def plan_test(state: State, name: str, value: Any) -> State:
 # Settings
 
 
-def settle(setup: Setup, settings: Mapping[str, Any]) -> Setup:
+def with_settings(setup: Setup, settings: Mapping[str, Any]) -> Setup:
     """With these settings in place of its own, checked, less those that make no difference."""
     recipe = replace(setup, settings=dict(settings)).recipe
     kept = {name: json.loads(to_json(getattr(recipe, name))) for name in sorted(settings)}
@@ -75,7 +75,11 @@ def revise(work: Work, setup: Setup) -> Work:
     """The same table under another setup, which Undo can take back. The growing stays at its step."""
     if setup == work.setup:
         return work
-    return restart_players(replace(work, setup=setup, history=(*work.history, work.setup)[-MOST_UNDOS:]))
+    return restart_players(replace(_remember(work), setup=setup))
+
+
+def _remember(work: Work) -> Work:
+    return replace(work, history=(*work.history, work.snapshot)[-MOST_UNDOS:])
 
 
 def restart_players(work: Work) -> Work:
@@ -88,10 +92,12 @@ def use_setup(state: State, setup: Setup) -> State:
 
 
 def adjusted(setup: Setup, changes: Mapping[str, Any]) -> Setup:
-    setup = settle(setup, setup.settings | dict(changes))
+    setup = with_settings(setup, setup.settings | dict(changes))
     if "prune" in changes and "validation_rows" not in changes and not needs_validation(setup.recipe):
         # Chosen validation rows go with their method: left on, they would shrink the training rows unseen.
-        return settle(setup, {name: value for name, value in setup.settings.items() if name != "validation_rows"})
+        return with_settings(
+            setup, {name: value for name, value in setup.settings.items() if name != "validation_rows"}
+        )
     return setup
 
 
@@ -103,8 +109,7 @@ def use_algorithm(state: State, algorithm: str) -> State:
     setup = state.work.setup
     if algorithm == setup.algorithm:
         return state
-    kept = {name: value for name, value in setup.settings.items() if name in PORTABLE}
-    return use_setup(state, settle(replace(setup, algorithm=algorithm, choices=()), kept))
+    return use_setup(state, with_settings(replace(setup, algorithm=algorithm, choices=()), portable(setup.settings)))
 
 
 def reset(state: State) -> State:
@@ -113,7 +118,7 @@ def reset(state: State) -> State:
 
 def use_validation(state: State, file: File | None) -> State:
     setup = replace(state.work.setup, validation=file)
-    return use_setup(state, settle(setup, setup.settings))
+    return use_setup(state, with_settings(setup, setup.settings))
 
 
 def use_splits(state: State, choices: tuple[tuple[Path, Choice], ...]) -> State:
@@ -121,11 +126,12 @@ def use_splits(state: State, choices: tuple[tuple[Path, Choice], ...]) -> State:
 
 
 def undo(state: State) -> State:
-    work = state.editing
+    work = state.undoing
     if not work.history:
         return state
-    work = restart_players(replace(work, setup=work.history[-1], history=work.history[:-1]))
-    if state.draft:
+    last = work.history[-1]
+    work = restart_players(replace(work, setup=last.setup, history=work.history[:-1], **last.rivals))
+    if state.undoing is state.draft:
         return replace(state, draft=work)
     source = work.setup.source
     is_the_books_again = source.is_bundled and all(other.key != source.name for other in state.shelf)
@@ -140,17 +146,20 @@ def rival(work: Work, side: int, regression: bool) -> Setup:
     setup = work.setup
     if not side:
         return setup
-    algorithm, settings = ((work.b, work.b_settings), (work.c, work.c_settings))[side - 1]
+    algorithm, settings = ((work.rival_b, work.rival_b_settings), (work.rival_c, work.rival_c_settings))[side - 1]
     usual = ("cart", "j48") if setup.algorithm == "id3" else ("j48", "id3", "cart")
     algorithm = algorithm or ("cart" if regression else [name for name in usual if name != setup.algorithm][side - 1])
     inherited = {name: value for name, value in setup.settings.items() if name in ("bins", "seed")}
     return Setup(setup.source, algorithm, inherited | settings, setup.validation)
 
 
-def use_rival(state: State, side: int, algorithm: str) -> State:
+def use_rival(state: State, side: int, algorithm: str, settings: Mapping[str, Any] | None = None) -> State:
     if not side:
         return use_algorithm(state, algorithm)
-    return choose(choose(state, "abc"[side], algorithm), f"{'abc'[side]}_settings", {})
+    name = f"rival_{'abc'[side]}"
+    return replace(
+        state, work=validate_options(_remember(state.work), {name: algorithm, f"{name}_settings": settings or {}})
+    )
 
 
 def adjust_rival(state: State, side: int, regression: bool, name: str, value: Any) -> State:
@@ -158,7 +167,7 @@ def adjust_rival(state: State, side: int, regression: bool, name: str, value: An
         return adjust(state, name, value)
     setup = adjusted(rival(state.work, side, regression), {name: value})
     settings = {key: chosen for key, chosen in setup.settings.items() if key not in ("bins", "seed")}
-    return choose(use_rival(state, side, setup.algorithm), f"{'abc'[side]}_settings", settings)
+    return use_rival(state, side, setup.algorithm, settings)
 
 
 # Practice. Each activity on each tree has its own attempt, so a look at another algorithm loses nothing.

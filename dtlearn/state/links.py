@@ -112,7 +112,8 @@ def pack_lesson(lesson: Lesson) -> str:
             count=MOST_ROWS,
         )
     )
-    if len(lesson.data.grid) > MOST_ROWS or len(content := save(lesson)) > LARGEST_LESSON:
+    others = [*lesson.attached.values(), lesson.validation or ()]
+    if max(map(len, [lesson.data.grid, *others])) > MOST_ROWS or len(content := save(lesson)) > LARGEST_LESSON:
         raise too_large
     if len(text := base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip("=")) > LONGEST_FRAGMENT:
         raise too_large
@@ -145,7 +146,7 @@ def follow_link(state: State, query: Mapping[str, str], lesson: File | None = No
 
 def _steps(state: State, query: Mapping[str, str], lesson: File | None) -> Iterator[Callable[[State], State]]:
     if "lang" in query:
-        yield partial(actions.speak, lang=closest_language(query["lang"]))
+        yield partial(actions.set_language, lang=closest_language(query["lang"]))
     is_fresh = state.work == State().work
     names_table = "own" not in query and bool(
         {"data", "algorithm", "settings", "splits"} & set(query) or (state.page == "prune" and is_fresh)
@@ -172,13 +173,13 @@ def _open_table(state: State, query: Mapping[str, str]) -> State:
     if name not in catalogue():
         raise InputError(_("The link names a table that isn't bundled."))
     is_new = all(work.key != name or work == State().work for work in (state.work, *state.shelf))
-    draft, state = state.draft, tables.find_table(state, name)
+    state = tables.find_table(state, name)
     setup = Setup.bundled(name)
     setup = replace(setup, algorithm=query.get("algorithm", setup.algorithm))
-    setup = actions.settle(setup, _read_json(query.get("settings", "{}"), "settings", dict))
+    setup = actions.with_settings(setup, _read_json(query.get("settings", "{}"), "settings", dict))
     setup = validate_options(setup, {"choices": _read_json(query.get("splits", "[]"), "splits", list)})
     if state.page == "prune" and setup.recipe.prune == "none":
         method = query.get("method") or tables.usual_pruning(setup.recipe, len(bundled_grid(name)))
         setup = actions.adjusted(setup, _read_json(query.get("options", "{}"), "options", dict) | {"prune": method})
-    state = replace(actions.use_setup(state, setup), draft=draft)
+    state = actions.use_setup(state, setup)
     return replace(state, work=replace(state.work, history=())) if is_new else state

@@ -38,12 +38,23 @@ def shown(default: Any, link: str, *pages: str) -> Any:
 
 
 @dataclass(frozen=True)
+class Snapshot:
+    """What Undo takes back."""
+
+    setup: Setup
+    rivals: dict[str, Any]  # by the names of RIVALS
+
+
+RIVALS = ("rival_b", "rival_b_settings", "rival_c", "rival_c_settings")
+
+
+@dataclass(frozen=True)
 class Work:
     """One table, and all that the visitor has done on it."""
 
     setup: Setup
     title: str = ""  # in the list of tables, if it is the visitor's own
-    history: tuple[Setup, ...] = ()  # for Undo, the latest last
+    history: tuple[Snapshot, ...] = ()  # for Undo, the latest last
     attempts: dict[str, Attempt] = field(default_factory=dict)  # by the activity and the setup's fingerprint
     test: File | None = None
     batch: File | None = None  # rows to predict
@@ -81,16 +92,20 @@ class Work:
     thresholds: dict[str, float] = field(default_factory=dict)  # being tried, by node and attribute
     groups: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
-    three: bool = shown(False, "three", "compare")
-    b: str = shown("", "b", "compare")  # an algorithm; "" is the usual rival
-    b_settings: dict[str, Any] = shown({}, "b_settings", "compare")
-    c: str = shown("", "c", "compare")
-    c_settings: dict[str, Any] = shown({}, "c_settings", "compare")
+    compare_three: bool = shown(False, "three", "compare")
+    rival_b: str = shown("", "b", "compare")  # an algorithm; "" is the usual rival
+    rival_b_settings: dict[str, Any] = shown({}, "b_settings", "compare")
+    rival_c: str = shown("", "c", "compare")
+    rival_c_settings: dict[str, Any] = shown({}, "c_settings", "compare")
 
     @property
     def key(self) -> str:
         """Tells it from every other table in the list. Two files may well have one name."""
         return OWN_MARK + self.title if self.title else self.setup.source.name
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.setup, {name: getattr(self, name) for name in RIVALS})
 
     @property
     def plan(self) -> Plan:
@@ -140,8 +155,12 @@ class State:
 
     @property
     def editing(self) -> Work:
-        """The table that the Data page shows, and Undo applies to."""
+        """The table that the Data page shows."""
         return self.draft or self.work
+
+    @property
+    def undoing(self) -> Work:
+        return self.editing if self.page == "data" else self.work
 
 
 SHOWN = {

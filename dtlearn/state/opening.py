@@ -11,7 +11,7 @@ from dtlearn.i18n import InputError, language
 from dtlearn.lesson.file_format import load
 from dtlearn.lesson.lesson import Data, Lesson
 from dtlearn.lesson.sources import is_lesson, open_content, reading_like
-from dtlearn.state.model import SHOWN, State, read_field
+from dtlearn.state.model import OF_WORK, SHOWN, State, read_field
 from dtlearn.state.setup import File, Setup, Source
 
 
@@ -70,9 +70,13 @@ def make_lesson(setup: Setup, data: Data, validation: Grid | None) -> Lesson:
 
 
 def describe_screen(state: State) -> dict[str, Any]:
-    """The choices on the pages that are not the defaults, as a saved lesson holds them."""
-    usual = State()
-    return {name: value for name in SHOWN if (value := read_field(state, name)) != read_field(usual, name)}
+    """As a saved lesson holds it: this page's choices, and those on other pages that are not the defaults."""
+    usual, values = State(), {name: read_field(state, name) for name in SHOWN}
+    return {
+        name: value
+        for name, value in values.items()
+        if value != read_field(usual, name) or (state.page in SHOWN[name].pages and name not in OF_WORK)
+    }
 
 
 def with_screen(lesson: Lesson, state: State, attached: Mapping[str, Grid]) -> Lesson:

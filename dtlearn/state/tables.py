@@ -6,16 +6,16 @@ from itertools import count
 from typing import Any
 
 from dtlearn.criteria import CRITERIA
-from dtlearn.data.catalogue import Book, bundled_grid, catalogue
+from dtlearn.data.catalogue import Book, bundled_grid
 from dtlearn.data.edits import Edits
 from dtlearn.data.grid import Reading
 from dtlearn.data.reading.interpret import Typing
 from dtlearn.engine.recipe import Recipe
-from dtlearn.i18n import InputError, _
+from dtlearn.i18n import _
 from dtlearn.learning.presets import PORTABLE
 from dtlearn.lesson.lesson import Lesson
-from dtlearn.state.actions import adjust, choose, revise, settle
-from dtlearn.state.model import SHOWN, State, Work
+from dtlearn.state.actions import adjust, choose, revise, with_settings
+from dtlearn.state.model import LAST, SHOWN, State, Work
 from dtlearn.state.setup import File, Setup, Source
 from dtlearn.support.options import validate_options
 
@@ -37,7 +37,7 @@ def _take_up(state: State, work: Work) -> State:
     """Makes it the table in use. The last one goes on the shelf, whole."""
     shelf = [other for other in (*state.shelf, state.work) if other.key != work.key]
     surplus = [other.key for other in (*shelf, work) if other.title][:-MOST_TABLES]
-    return replace(state, work=work, shelf=tuple(other for other in shelf if other.key not in surplus), draft=None)
+    return replace(state, work=work, shelf=tuple(other for other in shelf if other.key not in surplus))
 
 
 def _new_title(state: State, name: str) -> str:
@@ -48,8 +48,6 @@ def _new_title(state: State, name: str) -> str:
 def find_table(state: State, key: str) -> State:
     """To a table in the list, as it was left."""
     known = next((work for work in (state.work, *state.shelf) if work.key == key), None)
-    if known is None and key not in catalogue():
-        raise InputError(_("The link names a table that isn't bundled."))
     return _take_up(state, known or Work(Setup.bundled(key)))
 
 
@@ -76,7 +74,7 @@ def accept_table(state: State, rows: int) -> State:
     """The draft has been read, and has this many rows."""
     if (draft := state.draft) is None:
         return state
-    state = _take_up(state, replace(draft, title=_new_title(state, draft.setup.source.name), history=()))
+    state = _take_up(discard_draft(state), replace(draft, title=_new_title(state, draft.setup.source.name), history=()))
     return prune_as_usual(state, rows) if state.page == "prune" else state
 
 
@@ -89,8 +87,8 @@ def accept_lesson(state: State, lesson: Lesson) -> State:
     validation = None if lesson.validation is None else replace(file, part="validation")
     setup = Setup(source, lesson.algorithm, {}, validation, tuple(lesson.choices.items()))
     attached: dict[str, Any] = {name: replace(file, part=name) for name in ("test", "batch") if name in lesson.attached}
-    work = Work(settle(setup, lesson.settings), _new_title(state, data.title), grow_step=min(lesson.step, 10**9))
-    state = _take_up(state, replace(work, **attached))
+    work = Work(with_settings(setup, lesson.settings), _new_title(state, data.title), grow_step=min(lesson.step, LAST))
+    state = _take_up(discard_draft(state), replace(work, **attached))
     for name, value in lesson.screen.items():
         state = choose(state, name, value) if name in SHOWN else state
     return state
@@ -104,7 +102,7 @@ def _change_source(state: State, source: Source, settings: Mapping[str, Any] | N
     if source.book:
         source = replace(source, book=replace(source.book, edited=not source.is_bundled))
     setup = replace(work.setup, source=source, choices=())
-    work = revise(work, settle(setup, setup.settings if settings is None else settings))
+    work = revise(work, with_settings(setup, setup.settings if settings is None else settings))
     if state.draft:
         return replace(state, draft=work)
     return _take_up(
@@ -164,8 +162,13 @@ def list_side_effects(before: State, after: State) -> list[str]:
         notes.append(
             _("The list keeps your last {count} tables, so “{name}” has left it.", count=MOST_TABLES, name=gone[0])
         )
+    if before.draft and after.draft and before.draft.setup.source.file != after.draft.setup.source.file:
+        name = before.draft.setup.source.name
+        notes += [_("“{name}” was not ready yet, and the new file has taken its place.", name=name)] * (
+            name != after.draft.setup.source.name
+        )
     old, new = before.work.setup, after.work.setup
-    if after.work.history[-1:] == (old,):
+    if after.work.history[-1:] == (before.work.snapshot,):
         if old.choices and not new.choices:
             notes.append(_("Your own splits are no longer used. Undo brings them back."))
         if old.source.edits != new.source.edits and (lost := len(_held_out(old)) - len(_held_out(new))) > 0:

@@ -33,6 +33,12 @@ def estimate_effort(table: Table) -> float:
     return float(effort)
 
 
+def count_cells(lesson: Lesson) -> int:
+    """In all the tables that saving it would write."""
+    grids = [lesson.data.grid, *lesson.attached.values(), *filter(None, [lesson.validation])]
+    return sum(len(grid) * len(grid.names) for grid in grids)
+
+
 def run_for_reader(lang: str, decimals: int, work: Callable[[], Result]) -> Result:
     with speaking(lang), rounding(decimals):
         return work()

@@ -11,7 +11,7 @@ from dtlearn.lesson.lesson import Lesson
 from dtlearn.state.actions import choose
 from dtlearn.state.opening import describe_screen, with_screen
 from dtlearn.state.setup import fingerprint
-from dtlearn.state.tasks import export_one_file
+from dtlearn.state.tasks import count_cells, export_one_file
 from dtlearn.ui import results
 from dtlearn.ui.visitor import current, visitor
 from dtlearn.ui.widgets import button, enter_field, select_field, select_many, sending
@@ -35,14 +35,14 @@ def show_export() -> None:
         depth = enter_field(st.number_input, _("Down to depth"), "export_depth", min_value=0, step=1, placeholder=hint)
     about = ("export", kind, parts, depth, describe_screen(me.state), work.test, work.batch)
     request = fingerprint(about, work.setup, me.state.lang)
-    button(_("Make the file"), partial(me.widgets.__setitem__, "export", request), type="primary")
-    if me.widgets.get("export") != request:
+    button(_("Make the file"), partial(setattr, me, "export", request), type="primary")
+    if me.export != request:
         return
     test = results.open_rows(work.test, work.setup.source) if work.test and work.method == "test" else None
     lesson = lesson_with_screen(results.fitted(work.setup), ("test", "batch") if kind == "json" else ())
     positive = work.positive if work.positive in lesson.data.table.classes else None
     make = partial(export_one_file, lesson, kind, Contents(parts, depth, work.plan, test, positive))
     # Documents and pictures hold Graphviz, which every other visitor's page needs too.
-    heavy = kind in WITH_PARTS + PICTURES or len(lesson.fit.grown.split_of) > 500 or len(lesson.data.grid) > 5000
-    name, content = results.study(work.setup, about, make, heavy=heavy, public=False, worded=True)
+    heavy = kind in WITH_PARTS + PICTURES or len(lesson.fit.grown.split_of) > 500 or count_cells(lesson) > 50_000
+    name, content = results.compute_on(work.setup, about, make, heavy=heavy, public=False, worded=True)
     st.download_button(_("Download"), content, name, on_click="ignore", type="primary")

@@ -13,7 +13,6 @@ from dtlearn.i18n import N_, InputError, _, closest_language
 from dtlearn.lesson.file_format import load
 from dtlearn.lesson.sources import is_lesson
 from dtlearn.state import actions, tables
-from dtlearn.state.links import follow_link
 from dtlearn.state.model import PAGES, State
 from dtlearn.ui import results
 from dtlearn.ui.documents import mount_styles, say
@@ -56,8 +55,8 @@ def navigate() -> None:
     me.send(actions.go_to, page.url_path or "grow")
     if not me.arrived:
         query = st.query_params.to_dict()
-        (me.state, me.messages), me.expecting, me.arrived = follow_link(me.state, query), "own" in query, True
-        me.speak()
+        me.follow(query)
+        me.expecting, me.arrived = "own" in query, True
     st.session_state["documents"] = 0
     me.stale = False
     frame, me.status, notices, ready = st.container(key="frame"), st.container(), st.container(), False
@@ -96,11 +95,15 @@ def _admit_draft() -> InputError | None:
             accept = partial(tables.accept_table, rows=len(results.usable_data(draft.setup.source).table))
         accept(me.state)  # a lesson's settings may not do
     except InputError as error:
-        return error
+        if not is_lesson(file.name, me.contents.get(file.digest, b"")):
+            return error
+        me.send(tables.discard_draft)  # there is no mending a lesson here
+        me.messages.append(str(error))
+        return None
     except results.Stopped:
         me.stopped.clear()
         me.send(tables.discard_draft)
-        me.messages.append(_("You stopped the reading of “{name}”. The previous table stays.", name=file.name))
+        me.messages.append(_("The reading of “{name}” was stopped. The previous table stays.", name=file.name))
         return None
     me.send(lambda state: accept(state) if state.draft == draft else state)
     return None

@@ -144,7 +144,7 @@ def open_lesson(setup: Setup) -> Lesson:
     return compute(("lesson", setup), partial(opening.make_lesson, setup, data, validation), public=setup.is_public)
 
 
-def study(setup: Setup, about: object, work: Callable[[], Result], trees: float = 0, **more: Any) -> Result:
+def compute_on(setup: Setup, about: object, work: Callable[[], Result], trees: float = 0, **more: Any) -> Result:
     """A result on this setup that costs about as much as growing that many trees."""
     lesson = open_lesson(setup)
     rows = len(lesson.data.table) + len(lesson.validation or ())
@@ -161,7 +161,7 @@ def count_trees(lesson: Lesson) -> int:
 
 def fitted(setup: Setup) -> Lesson:
     lesson = open_lesson(setup)
-    return replace(lesson, fitted=study(setup, "fit", partial(tasks.fit_lesson, lesson), count_trees(lesson)))
+    return replace(lesson, fitted=compute_on(setup, "fit", partial(tasks.fit_lesson, lesson), count_trees(lesson)))
 
 
 def evaluated(setup: Setup, plan: Plan, test: File | None = None) -> Evaluation:
@@ -171,5 +171,5 @@ def evaluated(setup: Setup, plan: Plan, test: File | None = None) -> Evaluation:
         1 + len(rows) / len(lesson.data.table) if rows else count_folds(plan, lesson.data.table)
     )
     work = partial(lesson.evaluate, any_beta, rows)
-    result = study(setup, ("evaluation", any_beta, test), work, trees, public=setup.is_public and not test)
+    result = compute_on(setup, ("evaluation", any_beta, test), work, trees, public=setup.is_public and not test)
     return replace(result, plan=replace(result.plan, beta=plan.beta))

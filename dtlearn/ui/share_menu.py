@@ -12,6 +12,7 @@ from dtlearn.lesson.file_format import save
 from dtlearn.lesson.lesson import Lesson
 from dtlearn.state import links
 from dtlearn.state.opening import describe_screen
+from dtlearn.state.tasks import count_cells
 from dtlearn.ui import results
 from dtlearn.ui.documents import say
 from dtlearn.ui.export_menu import lesson_with_screen
@@ -34,7 +35,9 @@ def show_share() -> None:
     except links.TooLarge as error:
         say(str(error))
         about = ("saved lesson", state.page, describe_screen(state), state.work.test, state.work.batch)
-        content = results.study(state.work.setup, about, partial(save, _lesson()), trees=10, public=False)
+        content = results.compute_on(
+            state.work.setup, about, partial(save, _lesson()), heavy=count_cells(_lesson()) > 50_000, public=False
+        )
         st.download_button(_("Download the lesson"), content, f"{_lesson().data.stem}.json", on_click="ignore")
         return
     except InputError as error:

@@ -26,7 +26,7 @@ def show_corner() -> None:
     with st.container(key="corner", width="content", horizontal=True, vertical_alignment="center", gap="xsmall"):
         _show_menu(_("Share"), "share", show_share, 360)
         languages = {code: language_name(code) for code in LANGUAGES}
-        segments(_("Language"), "language", current().lang, sending(actions.speak), languages)
+        segments(_("Language"), "language", current().lang, sending(actions.set_language), languages)
 
 
 def show_toolbar(hidden: bool) -> None:
@@ -46,7 +46,7 @@ def show_toolbar(hidden: bool) -> None:
         changed = [_(SETTINGS[name].label) for name in setup.settings if name != "prune"]
         if setup.choices or changed:  # outside the menu's label, as changing that would close it
             st.badge(_("my splits") if setup.choices else _("changed"), color="blue", help=listed(changed) or None)
-        button(_("Undo"), sending(actions.undo), key="undo", disabled=not state.editing.history)
+        button(_("Undo"), sending(actions.undo), key="undo", disabled=not state.undoing.history)
         st.space("stretch")
         _show_menu(_("Export"), "export", show_export, 340)
     if hidden:

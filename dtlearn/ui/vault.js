@@ -2,7 +2,7 @@
 // The state lasts as long as the tab, unless they ask to be remembered. Files are too large for that store, so they go
 // to IndexedDB in sealed pieces. The key is in the state: when that goes, no one can read them.
 const NAME = "dtlearn", DAY = 864e5;
-const vault = (globalThis.dtlearnVault ??= { touched: 0, queue: Promise.resolve() });
+const vault = (globalThis.dtlearnVault ??= { touched: 0, forgot: 0, queue: Promise.resolve() });
 
 function attempt(action) { // a browser may refuse any storage, or be out of room
   try { return action(); } catch { return undefined; }
@@ -44,15 +44,19 @@ function tell(name, value) {
 }
 
 function keepState({ saved, remember, pieces }) {
+  const before = vault.saved ?? vault.hello.saved, was = attempt(() => JSON.parse(before).state.remember);
   vault.saved = saved; // enough for a restart of the server, whatever the browser allows
-  const kept = attempt(() => {
+  vault.remembered = remember;
+  return attempt(() => {
     sessionStorage[NAME] = saved;
-    if (remember) Object.assign(localStorage, { [NAME]: saved, [`${NAME}-pieces`]: JSON.stringify(pieces) });
-    else if (vault.remembered) [NAME, `${NAME}-pieces`].forEach((name) => localStorage.removeItem(name));
+    // What is remembered may be another tab's newer work. Only ticking the box again replaces that.
+    vault.overtaken = remember && was && (vault.overtaken || localStorage[NAME] !== before);
+    if (vault.overtaken) vault.send("overtaken", Date.now());
+    else if (remember) Object.assign(localStorage, { [NAME]: saved, [`${NAME}-pieces`]: JSON.stringify(pieces) });
+    else if (was && (localStorage[NAME] === before || vault.data.forget !== vault.forgot))
+      [NAME, `${NAME}-pieces`].forEach((name) => localStorage.removeItem(name));
     return true;
   });
-  vault.remembered = remember;
-  return kept;
 }
 
 function writeAddress() {
@@ -78,6 +82,7 @@ async function exchange() {
     const search = vault.moved ? location.search : vault.search ?? location.search; // reconnecting resets the address
     vault.hello = { to: data.visitor, id: Math.random(), saved: vault.moved ? null : saved, fragment, search };
     vault.needed = Boolean(saved || fragment || data.expecting);
+    vault.forgot = data.forget; // a new session counts from 0
     vault.moved = false;
   }
   if (vault.needed && data.heard !== vault.hello.id) return tell("hello", vault.hello);

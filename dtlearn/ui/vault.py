@@ -14,7 +14,7 @@ from dtlearn.ui.documents import mount
 from dtlearn.ui.visitor import Visitor, visitor
 from dtlearn.ui.widgets import button, enter_field
 
-MESSAGES = ("hello", "piece", "lack", "full", "poke")
+MESSAGES = ("hello", "piece", "lack", "full", "overtaken", "poke")
 
 
 @st.fragment(run_every=900)  # which also makes Streamlit run the page when it reconnects, perhaps to a new server
@@ -24,15 +24,19 @@ def keep_in_browser() -> None:
     me.begin_fragment()
     key = f"vault-{me.token}"
     heard = st.session_state.get(key) or {}
-    hello, piece, lack, full, _poke = (heard.get(name) for name in MESSAGES)
-    if hello and me.widgets.get("hello") != hello["id"]:
-        me.widgets["hello"] = hello["id"]
+    hello, piece, lack, full, overtaken, _poke = (heard.get(name) for name in MESSAGES)
+    if hello and me.greeting != hello["id"]:
         _greet(me, hello)
         st.rerun()
     if piece and piece["name"] == _wanted(me) and _take_piece(me, piece["text"]):
         st.rerun()
-    if full and not me.widgets.get("full"):
-        me.widgets["full"] = True
+    if overtaken and me.state.remember:
+        me.send(actions.choose, "remember", False)
+        me.messages.append(
+            _("Another tab has changed the work that this computer remembers, so this tab no longer adds to it.")
+        )
+        st.rerun()
+    if full:
         me.messages.append(
             _("This browser won't keep your work, so a reload would lose it. Export a lesson to keep it.")
         )
@@ -46,7 +50,7 @@ def keep_in_browser() -> None:
     sendable = [name for name, (file, _number) in pieces.items() if file.digest in me.contents]
     data = {
         "visitor": me.token,
-        "heard": me.widgets.get("hello"),
+        "heard": me.greeting,
         "expecting": me.expecting,
         "saved": storage.dump_state(state, me.key),
         "remember": state.remember,
@@ -55,7 +59,7 @@ def keep_in_browser() -> None:
         "pieces": list(pieces),
         "sendable": sendable,
         "want": _wanted(me),
-        "forget": me.widgets.get("forget"),
+        "forget": me.clearings,
     }
     if lack in sendable:
         file, number = pieces[lack]
@@ -80,7 +84,8 @@ def _clear() -> None:
     me.stop_job()
     me.send(actions.start_afresh, secrets.randbelow(10**6))
     me.results.clear()
-    me.on_screen, me.fetching, me.widgets["forget"] = ({}, {}), {}, secrets.token_hex(4)
+    me.on_screen, me.fetching, me.clearings = ({}, {}), {}, me.clearings + 1
+    me.key = secrets.token_bytes(32)  # the old one would still open files that were removed earlier
 
 
 def _is_stepping(state: State) -> bool:
@@ -91,28 +96,26 @@ def _is_stepping(state: State) -> bool:
 
 def _greet(me: Visitor, hello: dict[str, Any]) -> None:
     """Takes up what the browser kept, and then follows its address from there."""
-    query, lesson = dict(parse_qsl(str(hello["search"]).removeprefix("?"))), None
+    query, lesson, saved = dict(parse_qsl(str(hello["search"]).removeprefix("?"))), None, None
     me.messages.clear()
     try:
-        if hello["saved"] and not me.greeted:
+        if hello["saved"] and me.greeting is None:
             saved, me.key = storage.restore_state(str(hello["saved"]))
-            me.state = actions.go_to(saved, me.state.page)
             me.fetching = {file: [] for file in {file.digest: file for file in list_files(saved)}.values()}
     except InputError as error:
         me.messages.append(str(error))
     try:
         if hello["fragment"]:
             lesson = me.receive("link.json", links.unpack_lesson(str(hello["fragment"])))
-        elif "own" in query and not links.needs_fragment(me.state):
+        elif "own" in query and not links.needs_fragment(actions.go_to(saved or me.state, me.state.page)):
             raise InputError(
                 _("This address names a table that was in another tab. Its Share button gives a link that carries it.")
             )
     except InputError as error:
         me.messages.append(str(error))
         query.pop("step", None)
-    me.state, problems = links.follow_link(me.state, query, lesson)
-    me.messages += problems
-    me.greeted, me.expecting, me.epoch = True, False, me.epoch + 1
+    me.follow(query, lesson, saved)
+    me.greeting, me.expecting, me.epoch = hello["id"], False, me.epoch + 1
 
 
 def _next_file(me: Visitor) -> File | None:

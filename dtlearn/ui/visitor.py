@@ -1,7 +1,8 @@
 """One visitor: their state, and what the server holds for them that can be fetched or worked out again."""
 
 import secrets
-from collections.abc import Callable, Hashable
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from threading import RLock
 from typing import Any, NamedTuple
@@ -11,6 +12,8 @@ from cachetools import LRUCache
 
 from dtlearn.i18n import InputError, language
 from dtlearn.notation.figures import decimals
+from dtlearn.state.actions import go_to
+from dtlearn.state.links import follow_link
 from dtlearn.state.model import State, list_files
 from dtlearn.state.setup import File
 from dtlearn.state.tables import list_side_effects
@@ -41,12 +44,17 @@ class Visitor:
     epoch: int = 0  # counts the times that the players had to start again
     messages: list[str] = field(default_factory=list)  # for the next run to show
     clicks: list[Callable[[], object]] = field(default_factory=list)
-    widgets: dict[str, Any] = field(default_factory=dict)  # what the browser was last known to show
+    widgets: dict[str, tuple[int, Any]] = field(default_factory=dict)  # each one's generation, and what it shows
+    uploads: Counter[str] = field(default_factory=Counter)  # by uploader, which is made anew after each
+    editor: Any = None  # of the table's cells
+    columns_editor: str = ""  # the key of the one on show
+    export: str = ""  # the fingerprint of the file that was asked for
 
     # The bytes of the state's files, and their way to and from the browser
     contents: dict[str, bytes] = field(default_factory=dict)
     key: bytes = field(default_factory=lambda: secrets.token_bytes(32))
-    greeted: bool = False  # the browser has handed over what it kept
+    greeting: float | None = None  # the id of the browser's last message that handed over what it kept
+    clearings: int = 0  # how often the visitor has asked the browser to forget
     expecting: bool = False  # the link is to a table that only the browser has
     fetching: dict[File, list[bytes]] = field(default_factory=dict)  # the pieces that have come so far
 
@@ -71,6 +79,16 @@ class Visitor:
             self.speak()
             self.messages += list_side_effects(before, after)
             self.epoch += (after.work.key, after.work.setup) != (before.work.key, before.work.setup)
+
+    def follow(self, query: Mapping[str, str], lesson: File | None = None, saved: State | None = None) -> None:
+        """Opens a link, from the state that the browser had saved or else from this one."""
+
+        def follow(state: State) -> State:
+            state, problems = follow_link(go_to(saved or state, state.page), query, lesson)
+            self.messages += problems
+            return state
+
+        self.send(follow)
 
     def speak(self) -> None:
         language.set(self.state.lang)

@@ -125,14 +125,14 @@ def menu(label: str, key: str, **more: Any) -> Any:
 def uploader(label: str, key: str, take: Callable[[File], object], many: bool = False) -> None:
     """A button that hands over each file once and then forgets it."""
     me = visitor()
-    name = f"upload-{key}-{me.token}-{me.widgets.get(f'upload-{key}', 0)}"
+    name = f"upload-{key}-{me.token}-{me.uploads[key]}"
 
     def received() -> None:
         # Streamlit calls again when it finds that a file has been removed.
         given = st.session_state[name] if many else [st.session_state[name]]
         files = [file for file in given or () if isinstance(file, UploadedFile)]
         with me.lock:
-            me.widgets[f"upload-{key}"] = me.widgets.get(f"upload-{key}", 0) + bool(files)
+            me.uploads[key] += bool(files)
             for file in files:
                 take(me.receive(file.name, file.getvalue()))
                 if context := get_script_run_ctx():  # or Streamlit would hold it for as long as the session

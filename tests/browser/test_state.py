@@ -258,6 +258,8 @@ def test_remembered_work_opens_in_a_new_tab_until_it_is_cleared(visit, server):
     other = page.context.new_page()
     other.goto(server.url)
     the_work_is_there(other)
+    close_menu(page)
+    shows(page, "Another tab has changed")
     click(other, "Settings")
     click(other, "Clear all my work")
     click(other, "Yes, clear my tables, settings and answers")

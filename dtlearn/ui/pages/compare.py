@@ -33,7 +33,7 @@ from dtlearn.ui.widgets import (
 def show() -> None:
     work = current().work
     regression = results.usable_data(work.setup.source).table.regression
-    count = 3 if enter_field(st.toggle, _("Compare three"), "three") else 2
+    count = 3 if enter_field(st.toggle, _("Compare three"), "compare_three") else 2
     sides = [actions.rival(work, side, regression) for side in range(count)]
     findings, columns = st.container(), st.columns(count, gap="medium")
     for side, column in enumerate(columns):  # first, so that a side that fails or takes long can still be changed
@@ -46,7 +46,9 @@ def show() -> None:
     for other in range(1, count):
         fits = results.fitted(sides[0]).side, results.fitted(sides[other]).side
         why = partial(why_different, *fits, (titles[0], titles[other]))
-        finding, workings = results.study(sides[0], ("difference", other, sides[other]), why, trees=150, worded=True)
+        finding, workings = results.compute_on(
+            sides[0], ("difference", other, sides[other]), why, trees=150, worded=True
+        )
         with findings:
             display(finding)
         for column, blocks in zip(st.columns(2, gap="medium"), workings, strict=False):

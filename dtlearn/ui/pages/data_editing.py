@@ -54,20 +54,20 @@ def cells_form(data: Data, table: Table | None) -> None:
         start = select_field(
             _("From row"), "first_row", {row: str(row + 1) for row in range(0, len(data.grid), PAGE_ROWS)}
         )
-    about, editor = (source.name, source.file, source.reading, start, me.state.lang), me.widgets.get("editor")
+    about, editor = (source.name, source.file, source.reading, start, me.state.lang), me.editor
     if not editor or (editor.about, editor.latest) != (about, source.edits) or editor.key not in st.session_state:
         rows = data.grid.rows(slice(start, start + PAGE_ROWS))
         frame = pd.DataFrame(rows, columns=[str(place) for place in range(len(data.grid.names))], dtype="string")
         frame.insert(0, "number", range(start + 1, start + 1 + len(rows)))  # as the working numbers them
         if source.file and not source.edits and rows:  # as messages about the file do
             frame["line"] = data.grid.lines[start : start + PAGE_ROWS]
-        editor = me.widgets["editor"] = Editor(uuid4().hex, about, frame, start, len(data.grid), *[source.edits] * 2)
+        editor = me.editor = Editor(uuid4().hex, about, frame, start, len(data.grid), *[source.edits] * 2)
 
     def apply() -> None:
-        if me.widgets["editor"].key != editor.key:  # it has been replaced, as after Undo
+        if me.editor.key != editor.key:  # it has been replaced, as after Undo
             return
         edits = merge_edits(editor, st.session_state[editor.key])
-        me.widgets["editor"] = editor._replace(latest=edits)
+        me.editor = editor._replace(latest=edits)
         me.send(tables.edit_rows, edits, () if table is None else table.classes)
 
     st.data_editor(

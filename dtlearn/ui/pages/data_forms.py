@@ -75,10 +75,10 @@ def columns_form(data: Data, table: Table | None) -> None:
             kind = kind or ("numeric" if column.numeric and not (coded and column.codes) else "nominal")
         use = name not in typing.exclude if table is None else name in read
         lines.append({"name": name, "use": use, "kind": kinds.get(kind), "unknown": unknown})
-    me.widgets["columns"] = key = f"columns-{me.token}-{me.epoch}-{fingerprint(setup, me.state.lang)}"
+    me.columns_editor = key = f"columns-{me.token}-{me.epoch}-{fingerprint(setup, me.state.lang)}"
 
     def changed() -> None:
-        if me.widgets["columns"] != key:  # it has been replaced
+        if me.columns_editor != key:  # it has been replaced
             return
         types, include, exclude = dict(typing.types), set(typing.include), set(typing.exclude)
         for index, edit in st.session_state[key]["edited_rows"].items():

@@ -68,7 +68,10 @@ def _plan_form(method: str) -> None:
 
 def _scores(setup: Setup, lesson: Lesson, result: Evaluation) -> None:
     fit, table, method = lesson.fit, lesson.data.table, result.plan.method
-    notes = [which_tree(fit), results.study(setup, "training", partial(training_score_text, fit), 0.2, worded=True)]
+    notes = [
+        which_tree(fit),
+        results.compute_on(setup, "training", partial(training_score_text, fit), 0.2, worded=True),
+    ]
     notes += [explain.why_default(len(table))] if method == default_method(len(table)) else []
     if lesson.choices and method != "test":
         notes.append(_("Your own splits are left out here: they were chosen with the test rows in view."))

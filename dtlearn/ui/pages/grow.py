@@ -7,5 +7,5 @@ from dtlearn.ui.visitor import current
 
 def show() -> None:
     setup = current().work.setup
-    story = results.study(setup, "growing", results.fitted(setup).growing)
+    story = results.compute_on(setup, "growing", results.fitted(setup).growing)
     play(story, "grow_step", 124, setup, setup.is_public)

@@ -77,7 +77,7 @@ def _row_number_trap() -> None:
         added = enter_field(st.toggle, _("Add a row-number column"), "numbered")
         setup = Setup(work.setup.source) if name == OWN else Setup.bundled(name)
         blocks = partial(row_number_blocks, results.open_lesson(setup).data.table, added)
-        explanation, rows = results.study(setup, ("trap", added), blocks, worded=True)
+        explanation, rows = results.compute_on(setup, ("trap", added), blocks, worded=True)
         display(explanation)
     with right:
         display(rows)

@@ -70,7 +70,9 @@ def _review(setup: Setup, attempt: Attempt, growth: Growth) -> None:
     if attempt.choices and current().work.setup.choices == attempt.choices:
         say(_("The other pages now use your tree. Reset the settings to go back to the algorithm's."), "result")
     display(
-        results.study(setup, ("review", attempt.choices), partial(review_choices, growth), 5, public=False, worded=True)
+        results.compute_on(
+            setup, ("review", attempt.choices), partial(review_choices, growth), 5, public=False, worded=True
+        )
     )
     fit = results.fitted(setup).fit
     trees = {_("Your tree"): growth.tree, _("The algorithm's tree"): fit.tree}

@@ -39,7 +39,9 @@ def check_my_working(setup: Setup) -> None:
                 button(_("Start again"), moving(ACTIVITY, moves.start_again))
                 back(disabled=not attempt.choices)
         return
-    at = results.study(setup, ("inspector", attempt.choices), partial(Inspector, growth), public=False)[open_nodes[0]]
+    at = results.compute_on(setup, ("inspector", attempt.choices), partial(Inspector, growth), public=False)[
+        open_nodes[0]
+    ]
     path, candidates = tree.path(at.node), at.candidates
     j = candidates[attempt.part - 1] if 0 < attempt.part <= len(candidates) else None
     choosing = attempt.part > len(candidates)

@@ -83,7 +83,7 @@ def grow_so_far(setup: Setup, attempt: Attempt) -> tuple[Growth, list[int]]:
     """The tree of the student's choices, and its open nodes."""
     fit = results.fitted(setup).fit
     work = partial(grow, fit.growth.source, fit.recipe, dict(attempt.choices), attempt.finished)
-    growth = results.study(setup, ("so far", attempt.choices, attempt.finished), work, trees=1, public=False)
+    growth = results.compute_on(setup, ("so far", attempt.choices, attempt.finished), work, trees=1, public=False)
     return growth, [node for node in growth.tree.preorder if growth.records.reason[node] == Reason.OPEN]
 
 

@@ -42,7 +42,7 @@ def _many_rows(setup: Setup, lesson: Lesson) -> None:
         say(_("The file needs these columns, in any order: {names}.", names=listed(table.names, 1000)))
         return
     work, trees = partial(tasks.predict_file, lesson, grid), 1 + 5 * len(grid) / len(table)
-    (header, *rows), notes, files = results.study(setup, ("batch", file), work, trees, public=False)
+    (header, *rows), notes, files = results.compute_on(setup, ("batch", file), work, trees, public=False)
     display([Text(str(note), "note") for note in notes])
     st.download_button(_("Download"), files["csv"], "predictions.csv", on_click="ignore", type="primary")
     st.dataframe(pd.DataFrame(rows, columns=header), hide_index=True)
@@ -85,7 +85,7 @@ def _one_row(setup: Setup, lesson: Lesson) -> None:
         row = match_rows(from_rows(table.names, [cells]), table, data.typing)
         # An unknown value may send the row to every leaf, or have the surrogates found.
         trees = 2 * bool(np.isnan(row).any())
-        diagram, blocks = results.study(
+        diagram, blocks = results.compute_on(
             setup, ("walk", cells), partial(walk, tree, row), trees, public=False, worded=True
         )
     except NotANumber as error:

@@ -77,21 +77,21 @@ def show() -> None:
 
 
 def _steps(setup: Setup, lesson: Lesson) -> None:
-    play(results.study(setup, "pruning", partial(Pruning, lesson.fit)), "prune_step", 174, setup, setup.is_public)
+    play(results.compute_on(setup, "pruning", partial(Pruning, lesson.fit)), "prune_step", 174, setup, setup.is_public)
 
 
 def _result(setup: Setup, lesson: Lesson) -> None:
     fit = lesson.fit
     full = fit.grown
     if fit.recipe != fit.recipe.without_early_stops():
-        full = results.study(setup, "full", partial(tasks.grow_in_full, fit, dict(setup.choices)), trees=1)
+        full = results.compute_on(setup, "full", partial(tasks.grow_in_full, fit, dict(setup.choices)), trees=1)
     trees, unseen = stages(fit, full), []
     if fit.validation is None and not setup.choices and len(lesson.data.table) > 1:
         unpruned = actions.adjusted(setup, {"prune": "none"})
         unstopped = actions.adjusted(unpruned, {name: getattr(Recipe, name) for name in settings_of(STOPPING)})
         setups = [*[unstopped] * (full is not fit.grown), unpruned, setup][: len(trees)]
         unseen = [float(results.evaluated(each, Plan("kfold")).losses.mean()) for each in setups]
-    table = results.study(setup, "before", partial(comparison, trees, fit, unseen), 0.2, worded=True)
+    table = results.compute_on(setup, "before", partial(comparison, trees, fit, unseen), 0.2, worded=True)
     display([*table, Text(which_tree(fit), "note")])
     titles = list(trees)[-2:]
     for column, title, diagram in zip(st.columns(2), titles, before_and_after(trees[titles[0]], fit), strict=False):
@@ -108,7 +108,9 @@ def _holding_out(setup: Setup) -> Setup:
 
 def _curve(setup: Setup, lesson: Lesson) -> None:
     lesson = results.fitted(setup := _holding_out(setup))
-    leaves, training, held = results.study(setup, "overfitting", partial(experiments.overfitting, lesson.fit), trees=2)
+    leaves, training, held = results.compute_on(
+        setup, "overfitting", partial(experiments.overfitting, lesson.fit), trees=2
+    )
     say(
         _(
             "A larger tree always fits its training rows better. Where the held-out error turns upwards, "
@@ -124,8 +126,10 @@ def _curve(setup: Setup, lesson: Lesson) -> None:
 
 def _methods(setup: Setup, lesson: Lesson) -> None:
     held = _holding_out(setup)
-    fits = results.study(held, "methods", partial(experiments.every_method, results.fitted(held).fit), trees=15)
-    display(results.study(setup, "methods table", partial(methods_blocks, fits, lesson.recipe.prune), 2, worded=True))
+    fits = results.compute_on(held, "methods", partial(experiments.every_method, results.fitted(held).fit), trees=15)
+    display(
+        results.compute_on(setup, "methods table", partial(methods_blocks, fits, lesson.recipe.prune), 2, worded=True)
+    )
 
 
 def _regions(setup: Setup, lesson: Lesson) -> None:
@@ -142,7 +146,7 @@ def _regions(setup: Setup, lesson: Lesson) -> None:
         y = select_field(_("Up"), "up", as_written(others), others[-1])
         noise = enter_field(st.slider, _("Label noise (%)"), "noise", min_value=0, max_value=40, step=5)
     work = partial(tasks.fit_plane, results.open_lesson(setup), table.index(x), table.index(y), noise / 100)
-    full, fit = results.study(setup, ("plane", x, y, noise), work, 2 * results.count_trees(lesson))
+    full, fit = results.compute_on(setup, ("plane", x, y, noise), work, 2 * results.count_trees(lesson))
     again = _(
         "These trees are grown afresh, on “{x}” and “{y}” alone. The tree on the other pages has {count:,} leaves.",
         x=x,
