@@ -14,8 +14,9 @@ from dtlearn.engine.working import Inspector
 from dtlearn.explain.comparison import why_different
 from dtlearn.export.files import FORMATS, write_files
 from dtlearn.export.web import lecture_file
+from dtlearn.homework.archives import folder_files
 from dtlearn.homework.exercises import Request
-from dtlearn.homework.grading import folder_files, marks_table
+from dtlearn.homework.grading import marks_table
 from dtlearn.homework.handouts import homework_files
 from dtlearn.lesson.lecture import OWN, USUAL, lecture
 from dtlearn.lesson.sources import open_data

@@ -15,6 +15,7 @@ from typer import Argument, Option
 
 from dtlearn.api import Model, make_lesson, make_plan, working_lines
 from dtlearn.data.catalogue import HOME, catalogue
+from dtlearn.data.reading.files import read_path
 from dtlearn.explain.diagram import outline
 from dtlearn.explain.settings import which_tree
 from dtlearn.i18n import LANGUAGES, InputError, _, language, listed, speaking, system_language
@@ -277,20 +278,25 @@ def grade(
         Path, Option(exists=True, file_okay=False, help=_("The folder that `exercise` wrote, or its keys."))
     ],
     output: Annotated[
-        Path | None, Option("-o", "--output", help=_("Write the CSV here instead of printing it."))
+        Path | None, Option("-o", "--output", help=_("Write a .csv or .xlsx file instead of printing."))
     ] = None,
     lang: Lang = None,
 ) -> None:
     from dtlearn.export.files import write_files
-    from dtlearn.export.spreadsheet import csv_bytes
-    from dtlearn.homework.grading import folder_files, marks_table
+    from dtlearn.export.spreadsheet import csv_bytes, table_bytes
+    from dtlearn.homework.archives import folder_files
+    from dtlearn.homework.grading import is_marks_table, marks_table
 
     with speaking(lang):
+        inputs = [path.resolve() for path in (sheets, keys)]
+        is_input = output and output.is_file() and any(map(output.resolve().is_relative_to, inputs))
+        if output and is_input and not is_marks_table(read_path(output)):
+            raise InputError(_("“{path}” is one of the inputs. Choose another name for the export.", path=output))
         table, problems = marks_table(folder_files(sheets), folder_files(keys))
         for problem in problems:
             note(problem)
         if output:
-            write_files(output.parent, {output.name: csv_bytes(table)})
+            write_files(output.parent, {output.name: table_bytes(table, output.suffix)})
         else:
             say(csv_bytes(table).decode("utf-8-sig").splitlines())
 

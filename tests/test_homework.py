@@ -1,17 +1,22 @@
 import csv
 import hashlib
 import io
+import random
 import re
+import zipfile
 
 import openpyxl
 import pytest
 
 import dtlearn
+from dtlearn.export.files import zipped
 from dtlearn.export.spreadsheet import csv_bytes
 from dtlearn.homework.exercises import Request, exercises
 from dtlearn.homework.grading import marks_table
 from dtlearn.homework.handouts import homework_files
+from dtlearn.homework.sheets import sheet_rows
 from dtlearn.i18n import speaking
+from dtlearn.lesson.file_format import load
 from tests.helpers import frame, rule_set, run
 
 
@@ -185,3 +190,143 @@ def test_shown_working_earns_its_mark_and_repeats_are_pointed_out():
     (_header, *marks), problems = marks_table([(f"{name}.csv", csv_bytes(rows)) for name in "ab"], files.items())
     assert [(row[5], row[6]) for row in marks] == [(100, "2 sheets have this variant.")] * 2
     assert len(problems) == 1 and "no sheet (1): V02" in problems[0]
+
+
+def keys_as_rows(files):
+    return {name: sheet(content) for name, content in files.items() if name.endswith("key.xlsx")}
+
+
+def marked(sheets, files):
+    table, problems = marks_table([(name + ".csv", csv_bytes(rows)) for name, rows in sheets.items()], files.items())
+    return table[1:], problems
+
+
+@pytest.mark.parametrize(("lang", "sign"), [("en", "≠"), ("en", "!="), ("en", "<>"), ("en", "is not"), ("zh", "不是")])
+def test_a_group_can_be_named_by_what_it_is_not(lang, sign):
+    with speaking(lang):
+        files = homework_files(Request(4711, 10, "cart", numeric=True))
+    sheets, changed = keys_as_rows(files), 0
+    for name, rows in sheets.items():
+        table = frame(files[name.replace("keys", "handout").replace("key.xlsx", "data.csv")].decode("utf-8-sig"))
+
+        def negate(match, table=table):
+            (other,) = set(table[match[1]]) - set(match[2].split(", "))
+            return f"{match[1]} {sign} {other}"
+
+        for row in rows[6:]:
+            row[0], count = re.subn(r"(\w+) \S+ \{([^}]*)\}", negate, row[0])
+            changed += count
+    marks, problems = marked(sheets, files)
+    assert changed > 3 and [row[5] for row in marks] == [100] * 10 and not problems
+
+
+def test_a_line_that_needs_a_person_is_flagged_above_the_marks():
+    files, rows = seed_7()
+    rows[8][0] = "第三个"
+    assert "a.csv: check by hand" in marked({"a": rows}, files)[1][0]
+
+
+@pytest.mark.parametrize(
+    ("options", "rules"),
+    [
+        ({"algorithm": "c45", "numeric": True}, ["largest information gain, not the largest ratio", "average gain"]),
+        ({"algorithm": "c45-ratio", "numeric": True, "unknown": True}, ["cut with the largest gain ratio", "one more"]),
+        ({"algorithm": "cart", "unknown": True, "pruning": True}, ["multiply by their share", "surrogate", "E + L/2"]),
+    ],
+)
+def test_the_handout_states_the_rules_of_its_key(options, rules):
+    handout = homework_files(Request(5, 1, **options))["handout/variant-01/questions.html"].decode()
+    assert [rule for rule in rules if rule not in handout] == []
+
+
+def test_marks_follow_the_students_own_cut():
+    """A student who picks cuts by ratio, on C4.5 homework, loses only the figures and choices that this changes."""
+    files, followed = homework_files(Request(11, 25, "c45", numeric=True)), 0
+    for name, rows in keys_as_rows(files).items():
+        key = load(files[name.replace("key.xlsx", "lesson.json")])
+        theirs = key.adjusted(threshold_by="ratio").fit
+        (marks,), problems = marked({"a": sheet_rows(rows[0][1], theirs, True)}, files)
+        assert "check by hand" not in " ".join(problems) and "No answer" not in marks[6], marks
+        numeric = key.data.table.names[3]
+        assert all(f"· {numeric}" in remark or "Choose" in remark for remark in re.findall(r"·[^:]*", marks[6]))
+        assert "Leaves" not in marks[6]
+        followed += "the cut is chosen by its gain" in marks[6]
+    assert followed > 3
+
+
+def workbook(*tabs):
+    book = openpyxl.Workbook()
+    for rows in tabs:
+        tab = book.create_sheet()
+        for row in rows:
+            tab.append(row)
+    del book[book.sheetnames[0]]
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def as_number(cell):
+    return round(float(cell), 2) if re.fullmatch(r"\d\.\d+", cell) else cell
+
+
+EDITS = {
+    "a row inserted": lambda rows: [[["My homework"], rows[0], [], ["Class", "2"], *rows[1:]]],
+    "a column inserted": lambda rows: [[["", *row] for row in rows]],
+    "the root described": lambda rows: [[*rows[:6], ["Root (all rows)", *rows[6][1:]], *rows[7:]]],
+    "the working first": lambda rows: [[["scratch", *range(9)]] * 9, rows],
+    "the name further on": lambda rows: [[rows[0], [rows[1][0], "", "Wang 17"], *rows[2:]]],
+    "two decimals as numbers": lambda rows: [[list(map(as_number, row)) for row in rows]],
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_ordinary_edits_lose_nothing(edit):
+    files = homework_files(Request(9, 6))
+    sheets = keys_as_rows(files)
+    for rows in sheets.values():
+        rows[1][1] = "Wang 17"
+    table, problems = marks_table(
+        [(name, workbook(*EDITS[edit](rows))) for name, rows in sheets.items()], files.items()
+    )
+    assert [(row[1], row[5]) for row in table[1:]] == [("Wang 17", 100)] * 6 and not problems
+
+
+@pytest.mark.parametrize("options", [{}, {"algorithm": "cart", "numeric": True, "pruning": True}])
+def test_keys_remade_in_the_other_language_match(options):
+    made = {}
+    for lang in ("en", "zh"):
+        with speaking(lang):
+            made[lang] = homework_files(Request(3, 5, **options))
+    for sheets, keys in (("en", "zh"), ("zh", "en")):
+        marks, problems = marked(keys_as_rows(made[sheets]), made[keys])
+        assert [row[5] for row in marks] == [100] * 5 and not problems
+
+
+def test_a_large_class_zip_with_a_corrupt_member_a_zip_inside_and_gbk_names(tmp_path):
+    assert run("exercise", "--count", 3, "-o", tmp_path / "hw").returncode == 0
+    keys = [(tmp_path / f"hw/keys/variant-0{number}/key.xlsx").read_bytes() for number in (1, 2, 3)]
+    name = "学生作业/王小明的答题卡.xlsx"
+    stand_in = "N" * len(name.encode("gbk"))
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("corrupt.xlsx", b"PK" + b"good" * 100)
+        archive.writestr("photo.jpg", random.Random(0).randbytes(3 * 2**20))
+        archive.writestr(stand_in, keys[0])
+        archive.writestr("li.zip", zipped({"answers.xlsx": keys[1]}))
+        archive.writestr("last.xlsx", keys[2])
+    (path := tmp_path / "class.zip").write_bytes(
+        content.getvalue().replace(b"goodgood", b"evilevil", 1).replace(stand_in.encode(), name.encode("gbk"))
+    )
+    done = run("grade", path, "--keys", tmp_path / "hw")
+    marks = {row["File"].removeprefix("class.zip/"): row["%"] for row in csv.DictReader(io.StringIO(done.stdout))}
+    assert marks == {"corrupt.xlsx": "", "photo.jpg": "", name: "100", "li.zip/answers.xlsx": "100", "last.xlsx": "100"}
+    path.write_bytes(b"PK torn")
+    assert run("grade", path, "--keys", tmp_path / "hw").returncode == 2
+
+
+def test_the_marks_never_replace_a_sheet_but_do_replace_earlier_marks(tmp_path):
+    assert run("exercise", "-o", tmp_path).returncode == 0
+    content = (key := tmp_path / "keys/variant-01/key.xlsx").read_bytes()
+    assert run("grade", key.parent, "--keys", tmp_path, "-o", key).returncode == 2 and key.read_bytes() == content
+    for _again in range(2):
+        done = run("grade", key.parent, "--keys", tmp_path, "-o", key.with_name("marks.csv"))
+        assert (done.returncode, done.stderr) == (0, "")

@@ -7,23 +7,32 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from dtlearn.data.grid import Grid
+from dtlearn.data.grid import Grid, number_text
+from dtlearn.data.reading import numbers
 from dtlearn.engine.rules import Condition
 from dtlearn.engine.tree import Tree
 from dtlearn.explain.records import tree_dict
 from dtlearn.explain.wording import premise_text
-from dtlearn.i18n import _
+from dtlearn.i18n import InputError, _
 from dtlearn.lesson.lesson import Lesson
 
-_FORMULA = re.compile(r"\s*(?:[=@]|[-+](?!(?:[\d.]+(?:[eE][-+]?\d+)?)?$))")
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?", re.ASCII)
+_FORMULA = re.compile(r"\s*(?:[=@]|[-+].)", re.DOTALL)
+
+
+def _would_run(cell: object) -> bool:
+    return (
+        isinstance(cell, str)
+        and bool(_FORMULA.match(cell))
+        and all(numbers.parse(cell, mark) is None for mark in numbers.STYLES)
+        and bool(cell.strip("+-. "))
+    )
 
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     """With a byte-order mark, without which Excel misreads Chinese."""
     file = io.StringIO()
-    csv.writer(file).writerows(
-        ["'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
-    )
+    csv.writer(file).writerows(["'" + cell if _would_run(cell) else cell for cell in row] for row in rows)
     return file.getvalue().encode("utf-8-sig")
 
 
@@ -46,10 +55,36 @@ def xlsx_bytes(rows: Sequence[Sequence[str]], bold: Iterable[int], spare_rows: i
     return file.getvalue()
 
 
-def with_predictions(grid: Grid, tree: Tree, output: np.ndarray) -> Iterator[list[str]]:
-    yield [*("previous prediction" if name == "prediction" else name for name in grid.names), "prediction"]
-    for row, value in zip(grid.rows(), tree.loss.decide(output).tolist(), strict=True):
-        yield [*row, tree.schema.target.text(value)]
+def table_bytes(rows: Sequence[Sequence[object]], extension: str) -> bytes:
+    """As .xlsx, where text stays text with no mark before it, or else as CSV."""
+    if extension.lower() != ".xlsx":
+        return csv_bytes(rows)
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        for i, row in enumerate(rows):
+            for j, text in enumerate(map(str, row)):
+                if i and _PLAIN_NUMBER.fullmatch(text) and len(text) <= 15:  # so that nothing of it is lost
+                    sheet.write_number(i, j, float(text))
+                elif text and sheet.write_string(i, j, text):
+                    raise InputError(_("Row {row} has a cell that is too long for a workbook. Use CSV.", row=i + 1))
+    return file.getvalue()
+
+
+def with_predictions(grid: Grid, tree: Tree, output: np.ndarray, shares: bool = False) -> Iterator[list[str]]:
+    """The rows, cell for cell, with the prediction and if wanted each class's share."""
+    added = ["prediction", *(f"share: {label}" for label in tree.schema.classes if shares)]
+    names = list(grid.names)
+    for j, name in enumerate(names):  # the file may be our own output, fed back in
+        while name in added or names.count(name) > (name == names[j]):
+            name = f"previous {name}"
+        names[j] = name
+    yield [*names, *added]
+    predicted = tree.loss.decide(output).tolist()
+    for row, value, votes in zip(grid.rows(), predicted, output.T.tolist(), strict=True):
+        yield [*row, tree.schema.target.text(value), *(number_text(round(vote, 6)) for vote in votes[: len(added) - 1])]
 
 
 def candidate_rows(lesson: Lesson) -> Iterator[list[object]]:

@@ -4,8 +4,10 @@ A seed must give the same tables in every release, so the draws here use only `r
 promises to keep, and neither their order nor the themes' shapes may change. tests/test_homework.py pins them.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from random import Random
 from typing import Annotated, Literal
 
@@ -19,7 +21,7 @@ from dtlearn.engine.growth import Growth
 from dtlearn.engine.search.candidates import Standing
 from dtlearn.engine.selection import Reason
 from dtlearn.engine.working import Inspector
-from dtlearn.i18n import N_, InputError, _
+from dtlearn.i18n import LANGUAGES, N_, InputError, _, speaking
 from dtlearn.learning.compare import first_difference
 from dtlearn.learning.presets import PRESETS
 from dtlearn.pruning.pessimistic import pessimistic
@@ -124,6 +126,24 @@ def _draw(random: Random, request: Request, numbers: range) -> list[list[int]]:
     if request.unknown:
         rows[below(len(rows))][below(3)] = -1
     return rows
+
+
+def translate(grid: Grid, code: str) -> Grid | None:
+    """An exercise's table as the same seed gives it in another language. None if it is no exercise."""
+    for (theme, _numbers), spoken in product(THEMES, LANGUAGES):
+        with speaking(spoken):
+            old = re.split(r"\s*[:;,]\s*", _(theme))
+        if set(grid.names) <= set(old):
+            with speaking(code):
+                new = re.split(r"\s*[:;,]\s*", _(theme))
+
+            def word(text: str, name: str, old: list[str] = old, new: list[str] = new) -> str:
+                start = old.index(name)  # two columns may share a word, so the search starts at this one's name
+                return new[old.index(text, start)] if text in old[start:] else text
+
+            rows = [list(map(word, row, grid.names)) for row in grid.rows()]
+            return from_rows(list(map(word, grid.names, grid.names)), rows)
+    return None
 
 
 def _worded(rows: list[list[int]], theme: int, numeric: bool) -> Grid:

@@ -1,90 +1,104 @@
 """Returned answer sheets, marked into one table."""
 
-import io
-import zipfile
-import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import PurePosixPath
 
 from dtlearn.data.reading.files import WORKBOOK_SIGNATURES, decode, read_workbook, split_rows
-from dtlearn.homework import sheets
-from dtlearn.i18n import InputError, _, listed, sentences
+from dtlearn.homework.archives import Named, unpack
+from dtlearn.homework.exercises import translate
+from dtlearn.homework.handouts import make_key
+from dtlearn.homework.sheet_marking import mark_sheet
+from dtlearn.homework.sheets import Sheet, read_sheet
+from dtlearn.i18n import LANGUAGES, N_, InputError, _, listed, sentences, speaking
 from dtlearn.lesson.file_format import load
+from dtlearn.lesson.lesson import Lesson
 
-MOST_FILES, MOST_SHEET_BYTES = 5000, 2**21
-Named = tuple[str, bytes]
-
-
-def folder_files(folder: Path) -> Iterator[Named]:
-    for path in [folder] if folder.is_file() else sorted(folder.rglob("*")):
-        if path.is_file():
-            try:
-                with path.open("rb") as file:
-                    content = file.read(MOST_SHEET_BYTES + 1)
-            except OSError:
-                content = b""  # reported as unreadable with the others
-            yield path.name if path == folder else path.relative_to(folder).as_posix(), content
+MOST_SHEET_BYTES, MOST_TABS = 20 * 2**20, 10  # a sheet may have a photograph of the working in it
+HEADER = (N_("File"), N_("Name"), N_("Variant"), N_("Marks"), N_("Out of"), "%", N_("Remarks"))
+NOT_SHEETS = ("data.csv", "questions.html", "solution.html", "lesson.json")
 
 
-def _unzipped(files: Iterable[Named]) -> Iterator[Named]:
-    for name, content in files:
-        if not name.lower().endswith(".zip"):
-            yield name, content
-            continue
-        try:
-            with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                for member in [member for member in archive.infolist() if not member.is_dir()][:MOST_FILES]:
-                    yield f"{name}/{member.filename}", archive.open(member).read(MOST_SHEET_BYTES + 1)
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError):
-            yield name, b""
+def is_marks_table(content: bytes) -> bool:
+    """An earlier run's, which may well have been written among the sheets."""
+    for code in LANGUAGES:
+        with speaking(code):
+            if content.startswith(",".join(map(_, HEADER)).encode("utf-8-sig")):
+                return True
+    return False
 
 
-def marks_table(returned: Iterable[Named], keys: Iterable[Named]) -> tuple[list[list[object]], list[str]]:
-    """One line for each sheet, and the problems. A sheet that can't be read has its line too."""
-    lessons = {
-        (lesson := load(content)).data.name: lesson for name, content in _unzipped(keys) if name.endswith("lesson.json")
-    }
-    if not lessons:
+def _read_keys(files: Iterable[Named]) -> dict[str, tuple[str, Lesson]]:
+    """By the code on a sheet: the key's own code, and the key in that sheet's language."""
+    keys = {}
+    for name, content in unpack(files):
+        if name.endswith("lesson.json") and isinstance(content, bytes):
+            code = (lesson := load(content)).data.name
+            for grid in filter(None, (translate(lesson.data.grid, language) for language in LANGUAGES)):
+                twin = make_key(code.partition("-")[0], grid, lesson.algorithm, lesson.recipe.prune != "none")
+                keys[twin.data.name] = code, twin
+            keys[code] = code, lesson
+    if not keys:
         raise InputError(_("No keys were found there. Give the keys that were made with the homework."))
-    table: list[list[object]] = [[_("File"), _("Name"), _("Variant"), _("Marks"), _("Out of"), "%", _("Remarks")]]
-    problems = []
-    for name, content in _unzipped(returned):
+    return keys
+
+
+def _open_sheet(content: bytes | InputError) -> Sheet:
+    if isinstance(content, InputError):
+        raise content
+    if len(content) > MOST_SHEET_BYTES:
+        raise InputError(_("This is too large to be an answer sheet."))
+    if not content.startswith(WORKBOOK_SIGNATURES):
+        return read_sheet(split_rows(decode(content)[0])[0])
+    tabs, first, rows = read_workbook(content)
+    for tab in [first, *(tab for tab in tabs[:MOST_TABS] if tab != first)]:  # the working may come first
+        with suppress(InputError):
+            return read_sheet(rows if tab == first else read_workbook(content, tab)[2])
+    return read_sheet(rows)
+
+
+def marks_table(returned: Iterable[Named], key_files: Iterable[Named]) -> tuple[list[list[object]], list[str]]:
+    """One line for each sheet, and what needs a person. A sheet that can't be read has its line too."""
+    keys, problems, variants = _read_keys(key_files), [], []
+    table: list[list[object]] = []
+    for name, content in unpack(returned):
         base = PurePosixPath(name).name
-        if base in ("data.csv", "questions.html", "solution.html", "lesson.json") or base.startswith((".", "~$")):
+        if (
+            base in NOT_SHEETS
+            or base.startswith((".", "~$"))
+            or (isinstance(content, bytes) and is_marks_table(content))
+        ):
             continue
         try:
-            if len(content) > MOST_SHEET_BYTES:
-                raise InputError(_("This is too large to be an answer sheet."))
-            rows = (
-                read_workbook(content)[2]
-                if content.startswith(WORKBOOK_SIGNATURES)
-                else split_rows(decode(content)[0])[0]
-            )
-            sheet = sheets.read_sheet(rows)
-            if sheet.code not in lessons:
+            sheet = _open_sheet(content)
+            if sheet.code not in keys:
                 raise InputError(_("There is no key for the variant “{code}”.", code=sheet.code))
-            marks = sheets.mark_sheet(sheet, lessons[sheet.code].fit)
-            table.append(
-                [
-                    name,
-                    sheet.name,
-                    sheet.code,
-                    marks.earned,
-                    marks.possible,
-                    round(100 * marks.earned / marks.possible),
-                    sentences(*marks.remarks),
-                ]
-            )
+            variant, lesson = keys[sheet.code]
+            marks = mark_sheet(sheet, lesson.fit)
         except InputError as error:
             problems.append(f"{name}: {error}")
             table.append([name, "", "", "", "", "", str(error)])
-    if len(table) == 1:
-        raise InputError(_("No answer sheets were found there."))
-    codes = Counter(line[2] for line in table[1:])
-    for line in table[1:]:
-        if line[2] and codes[line[2]] > 1:  # handed in twice, or copied
-            line[-1] = sentences(_("{count} sheets have this variant.", count=codes[line[2]]), str(line[-1]))
-    if absent := [code for code in lessons if code not in codes]:
+            variants.append("")
+            continue
+        share = round(100 * marks.earned / marks.possible)
+        table.append([name, sheet.name, sheet.code, marks.earned, marks.possible, share, sentences(*marks.remarks)])
+        variants.append(variant)
+        if marks.unplaced:
+            lines = listed(f"“{place}”" for place in marks.unplaced)
+            problems.append(
+                _(
+                    "{name}: check by hand. These lines earned nothing, as they fit no node: {lines}.",
+                    name=name,
+                    lines=lines,
+                )
+            )
+    if not any(variants):
+        raise InputError(sentences(_("No answer sheet could be marked."), *problems[:3]))
+    times = Counter(variants)
+    for line, variant in zip(table, variants, strict=True):
+        if variant and times[variant] > 1:  # handed in twice, or copied
+            line[-1] = sentences(_("{count} sheets have this variant.", count=times[variant]), str(line[-1]))
+    if absent := list(dict.fromkeys(variant for variant, _lesson in keys.values() if variant not in times)):
         problems.append(_("Variants with no sheet ({count}): {codes}.", count=len(absent), codes=listed(absent, 200)))
-    return table, problems
+    return [[*map(_, HEADER)], *table], problems

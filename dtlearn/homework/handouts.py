@@ -4,18 +4,26 @@ import zlib
 
 import numpy as np
 
-from dtlearn.explain.settings import algorithm_name, settings_blocks
+from dtlearn.data.grid import Grid
+from dtlearn.explain.settings import algorithm_name
 from dtlearn.explain.wording import data_table
 from dtlearn.export.report import Contents, report
 from dtlearn.export.spreadsheet import csv_bytes, xlsx_bytes
 from dtlearn.export.web import page
 from dtlearn.homework import sheets
 from dtlearn.homework.exercises import Request, exercises
+from dtlearn.homework.rules import state_rules
 from dtlearn.i18n import _
 from dtlearn.lesson.file_format import save
 from dtlearn.lesson.lesson import Data, Lesson
-from dtlearn.notation.document import Block, Text
+from dtlearn.notation.document import Block, Heading, Text
 from dtlearn.support import progress
+
+
+def make_key(variant: str, grid: Grid, algorithm: str, pruning: bool) -> Lesson:
+    """It is named by the code that ties a returned sheet to its own table, even among homeworks from one seed."""
+    check = zlib.crc32(csv_bytes([grid.names, *grid.rows()]) + repr((algorithm, pruning)).encode()) % 16**4
+    return Lesson(Data(f"{variant}-{check:04X}", grid), algorithm, {"prune": "pep" if pruning else "none"})
 
 
 def homework_files(request: Request) -> dict[str, bytes]:
@@ -23,9 +31,8 @@ def homework_files(request: Request) -> dict[str, bytes]:
     for number, grid in enumerate(exercises(request), 1):
         progress.report(number / request.count)
         table = csv_bytes([grid.names, *grid.rows()])
-        # The code ties a returned sheet to its own table, even among homeworks made from the same seed.
-        code = f"V{number:02}-{zlib.crc32(table + repr((request.algorithm, request.pruning)).encode()) % 16**4:04X}"
-        lesson = Lesson(Data(code, grid), request.algorithm, {"prune": "pep" if request.pruning else "none"})
+        lesson = make_key(f"V{number:02}", grid, request.algorithm, request.pruning)
+        code = lesson.data.name
         handout, key = f"handout/variant-{number:02}", f"keys/variant-{number:02}"
         for folder, name, filled in ((handout, "answers", False), (key, "key", True)):
             rows = sheets.sheet_rows(code, lesson.fit, filled)
@@ -57,16 +64,16 @@ def _questions(lesson: Lesson) -> list[Block]:
         ),
         _(
             "Name a node by the branches that lead to it, in order, such as “colour = red, size <= 4”. "
-            "For a group of values, one of them is enough. Give three decimals, a fraction or an expression."
+            "For a group of values, list them in braces, or write ≠ and the one that is left. "
+            "Give three decimals, a fraction or an expression."
         ),
         _("Then give the number of leaves, counting empty branches."),
     ]
-    if any(column.numeric for column in table.attributes) or lesson.recipe.nominal != "multiway":
-        tasks.append(_("Score each attribute by its best cut or grouping."))
     if lesson.recipe.prune != "none":
         tasks.append(_("Finally, prune the tree pessimistically and count its leaves again."))
     return [
         *map(Text, tasks),
         *data_table(table, np.arange(len(table)), most=len(table)),
-        *settings_blocks(lesson.algorithm, lesson.recipe),
+        Heading(_("The rules to follow")),
+        *map(Text, state_rules(lesson.recipe, table)),
     ]

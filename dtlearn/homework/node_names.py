@@ -5,22 +5,52 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
+import numpy as np
+
 from dtlearn.data.reading.categories import normalise
+from dtlearn.engine.partition import Choice
 from dtlearn.engine.tree import Tree
 
 SIGNS = str.maketrans(dict.fromkeys("≤≦⩽", "<=") | dict.fromkeys("≥≧⩾", ">="))
 
 
 ROOT = re.compile(r"(the )?root( node)?|[sd]|all|根(结点|节点)?|全部")
+ROOT_WORD = re.compile(r"\broot\b|根[结节]点")
+NEGATION = re.compile(r"≠|∉|!=|<>|=/=|\bnot\b|n't\b|不(?:是|为|等于|属于|在)|非")
 
 
-def steps_of(place: str) -> list[str]:
+def steps_of(tree: Tree, place: str) -> list[str]:
+    """The branches on the way to a node, each as its text. One named by what it is not gets its values instead."""
     text = unicodedata.normalize("NFKC", place).translate(SIGNS).replace("->", ",")
-    text = re.sub(r"\{[^}]*\}", lambda group: re.sub("[,、/]", " ", group[0]), text)
-    steps = [
-        normalise(step) for step in re.split(r"[,;&›→且、∧/\n]|\band\b", text, flags=re.IGNORECASE) if step.strip()
-    ]
-    return [step for step in steps if not ROOT.fullmatch(step)]
+    text = re.sub(r"\{[^}]*\}|\([^)]*\)", lambda group: re.sub("[,、/;]", " ", group[0]), text)
+    steps = re.split(r"[,;&›→且、∧\n]|(?<!=)/(?!=)|\band\b", text, flags=re.IGNORECASE)
+    steps = [normalise(step) for step in steps if step.strip()]
+    at_root = [step for step in steps if ROOT.fullmatch(step) or (ROOT_WORD.search(step) and not _words(tree, step))]
+    return [_affirm(tree, step) for step in steps if step not in at_root]
+
+
+def _affirm(tree: Tree, step: str) -> str:
+    words = _words(tree, step)
+    bare = step
+    for word in sorted(words, key=len, reverse=True):  # a value may itself hold a word for "not"
+        bare = bare.replace(normalise(word), " ")
+    columns = [column for column in tree.schema.attributes if words & set(column.labels)]
+    columns = [column for column in columns if column.name in words] or columns
+    if not NEGATION.search(bare) or len(columns) != 1:
+        return step
+    return normalise(" ".join([columns[0].name, *(label for label in columns[0].labels if label not in words)]))
+
+
+def read_choice(tree: Tree, name: str, texts: Iterable[str]) -> Choice:
+    """A split on this attribute, with the cut or group that the first of these texts to name one gives."""
+    column = tree.schema.attributes[tree.schema.index(name)]
+    for text in texts:
+        if column.numeric and (cut := re.search(r"[<>]=?\s*(\d+(\.\d+)?)", text)):
+            below = bool(re.search(r"<(?!=)|>=", text))  # "< 15" and ">= 15" leave 15 itself on the right
+            return Choice(name, float(np.nextafter(float(cut[1]), -np.inf)) if below else float(cut[1]))
+        if len(group := _words(tree, text) & set(column.labels)) > 1:  # one value may stand for its whole group
+            return Choice(name, group=tuple(sorted(group)))
+    return Choice(name)
 
 
 def mentioned(names: Iterable[str], text: str) -> list[str]:
@@ -40,7 +70,9 @@ def _words(tree: Tree, text: str) -> set[str]:
 
 def _branch_of_cut(tree: Tree, node: int, text: str) -> list[int]:
     (lower, upper), cut = tree.gaps[:, node], re.search(r"\d+(\.\d+)?", text)
-    # Any name for the cut will do that parts the rows in the same way.
+    # Any name for the cut will do that parts the rows in the same way. A student's own cut has only its own name.
+    threshold = tree.split(node).threshold or 0
+    lower, upper = (lower, upper) if lower <= threshold < upper else (threshold - 1e-9, threshold + 1e-9)
     same = not cut or lower <= float(cut[0]) <= upper
     return [branch for branch, sign in enumerate("<>") if sign in text and same]
 
@@ -85,7 +117,7 @@ def _fits(tree: Tree, node: int, text: str) -> bool:
 
 def likely_node(tree: Tree, place: str, among: Iterable[int]) -> int | None:
     """The one node that a name can mean, with its branches in any order, run together or partly left out."""
-    fitting = [node for node in among if _fits(tree, node, " ".join(steps_of(place)))]
+    fitting = [node for node in among if _fits(tree, node, " ".join(steps_of(tree, place)))]
     return fitting[0] if len(fitting) == 1 else None
 
 
@@ -93,7 +125,7 @@ def misspelt(tree: Tree, place: str, name: str) -> bool:
     """Another value or number is no slip of the pen, but another node."""
     if _words(tree, place) - _words(tree, name):
         return False
-    one, other = ("".join("".join(steps_of(text)).split()) for text in (place, name))
+    one, other = ("".join("".join(steps_of(tree, text)).split()) for text in (place, name))
     return (
         re.findall(r"[\d<>]", one) == re.findall(r"[\d<>]", other) and SequenceMatcher(None, one, other).ratio() >= 0.8
     )
