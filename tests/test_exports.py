@@ -178,3 +178,12 @@ def test_a_newer_or_damaged_lesson(change, message):
     content = (DATA / "lesson-v1.json").read_bytes()
     with pytest.raises(InputError, match=message):
         file_format.load(json.dumps(json.loads(content) | change).encode() if change else content[:200]).fit  # noqa: B018
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    resource = pytest.importorskip("resource")
+    (path := tmp_path / "a.html").write_text("my work")
+    done = run(
+        "export", "insurance", "-o", path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000,) * 2)
+    )
+    assert (done.returncode, path.read_text(), list(tmp_path.iterdir())) == (2, "my work", [path])

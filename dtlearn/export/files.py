@@ -2,9 +2,12 @@
 
 import io
 import os
+import shutil
 import zipfile
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
+from uuid import uuid4
 
 from dtlearn.explain.diagram import draw, top
 from dtlearn.export import pandoc, programs, slides, sql, web
@@ -73,23 +76,38 @@ def write_export(
     lesson: Lesson, path: Path, parts: Collection[str] | None, depth: int | None, positive: str | None = None
 ) -> list[Path]:
     contents = Contents(tuple(PARTS) if parts is None else [part.strip() for part in parts], depth, positive=positive)
-    if os.path.isfile(path) and any(os.path.isfile(source) and path.samefile(source) for source in lesson.paths):
-        raise InputError(_("“{path}” is one of the inputs. Choose another name for the export.", path=path))
+    check_not_an_input(path, lesson.paths)
     lesson.fit  # noqa: B018 (a lesson that can't be grown is not worth saving either)
     main, *pictures = export(lesson, path.suffix[1:].lower(), path.stem, contents).items()
     return write_files(path.parent, {path.name: main[1], **dict(pictures)})
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
+    """Each is written in full beside its place before any takes it, so a failure destroys nothing."""
+    drafts: dict[Path, Path] = {}
     try:
         for name, content in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+            (path := (folder / name).resolve()).parent.mkdir(parents=True, exist_ok=True)
+            if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+                path.write_bytes(content)  # a device takes it; a folder or a read-only file says why not
+                continue
+            drafts[path] = path.with_name(f".{uuid4().hex[:12]}.tmp")
+            drafts[path].write_bytes(content)
+            if path.exists():
+                shutil.copymode(path, drafts[path])
+        for path, draft in drafts.items():
+            draft.replace(path)
     except OSError as error:
-        raise InputError(
-            _("Can't write “{path}”: {reason}.", path=error.filename or folder, reason=error.strerror)
-        ) from None
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+        raise InputError(_("Can't write “{path}”: {reason}.", path=path, reason=error.strerror)) from None
     return [folder / name for name in files]
+
+
+def check_not_an_input(path: Path, inputs: Iterable[str | Path]) -> None:
+    if os.path.isfile(path) and any(os.path.isfile(source) and path.samefile(source) for source in inputs):
+        raise InputError(_("“{path}” is one of the inputs. Choose another name for the export.", path=path))
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
