@@ -18,7 +18,7 @@ from dtlearn import InputError
 from dtlearn.engine.partition import Choice
 from dtlearn.export.files import FORMATS
 from dtlearn.lesson import file_format
-from tests.helpers import DATA, MARKUP, markup_frame, need, random_frame, run
+from tests.helpers import DATA, MARKUP, frame, markup_frame, need, random_frame, run
 
 NAMES = list(markup_frame().columns)
 
@@ -50,7 +50,9 @@ def test_every_format(tmp_path, kind, name, options):
         "svg": b"<?xml",
     }
     assert path.read_bytes().startswith(signature.get(kind, b"")) and path.stat().st_size > 200
-    pictures = re.findall(r"[\w-]+/tree-\d+\.png", path.read_text(encoding="utf-8")) if kind in ("md", "tex") else None
+    pictures = (
+        re.findall(r"[\w-]+/picture-\w+\.png", path.read_text(encoding="utf-8")) if kind in ("md", "tex") else None
+    )
     assert pictures is None or (pictures and all((tmp_path / picture).exists() for picture in pictures))
 
 
@@ -107,9 +109,12 @@ def test_no_formula_in_a_spreadsheet(tmp_path, awkward):
     assert "'" + NAMES[1] in cells and not any(cell.startswith(("=", "+", "@")) for cell in cells)
 
 
-@pytest.mark.parametrize("table", ["awkward", "watermelon_2_alpha"])
+@pytest.mark.parametrize("table", ["awkward", "signs", "watermelon_2_alpha"])
 def test_latex_compiles(tmp_path, awkward, table):
-    model = awkward if table == "awkward" else dtlearn.fit(table, algorithm="c45", prune="ebp", lang="zh")
+    if table == "signs":
+        model = dtlearn.fit(frame("age ≥ μ,y; ≥40,≠; ≤30 ± 2°,√β; ≥40,≠"))
+    else:
+        model = awkward if table == "awkward" else dtlearn.fit(table, algorithm="c45", prune="ebp", lang="zh")
     model.export(tmp_path / "a.tex", depth=0)
     assert "\\input{x}" not in (tmp_path / "a.tex").read_text(encoding="utf-8")
     done = subprocess.run(
@@ -187,3 +192,28 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
         "export", "insurance", "-o", path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000,) * 2)
     )
     assert (done.returncode, path.read_text(), list(tmp_path.iterdir())) == (2, "my work", [path])
+
+
+def test_two_reports_keep_their_own_pictures(tmp_path):
+    def pictures(name):
+        return [
+            (tmp_path / path).read_bytes() for path in re.findall(r"\((\S+png)", (tmp_path / name).read_text("utf-8"))
+        ]
+
+    dtlearn.fit("xor").export(tmp_path / "实验一.md")
+    first = pictures("实验一.md")
+    dtlearn.fit("insurance").export(tmp_path / "实验二.md")
+    assert first == pictures("实验一.md") != pictures("实验二.md")
+
+
+def test_no_markup_stays_whole_inside_a_markdown_formula(tmp_path, awkward):
+    awkward.export(path := tmp_path / "a.md")
+    formulas = [line for line in path.read_text(encoding="utf-8").splitlines() if line.startswith("$")]
+    assert any("=1+1" in line for line in formulas) and not re.search(r"<[a-z/]|\]\(", "".join(formulas))
+
+
+def test_the_report_has_the_chosen_positive_class_and_its_roc_curve(tmp_path):
+    dtlearn.fit("weather_nominal").export(tmp_path / "a.docx", parts=["evaluation"], positive="yes")
+    xml = package_text(tmp_path / "a.docx", "word/document.xml")
+    assert "With “yes” as the positive class" in plain(xml) and "ROC curve for “yes”" in plain(xml)
+    assert xml.count("<w:drawing>") == 2

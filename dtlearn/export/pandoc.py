@@ -3,6 +3,7 @@
 import io
 import re
 import subprocess
+import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable
 from html import escape
@@ -81,15 +82,18 @@ def word(lesson: Lesson, contents: Contents) -> bytes:
 
 
 def _folder(stem: str) -> str:
-    return re.sub(r"[^A-Za-z0-9-]", "-", stem) + "-pictures"
+    """In ASCII, which every TeX can open. Reports may share it, as a picture is named by its content."""
+    return "-".join([*re.findall("[A-Za-z0-9]+", stem), "pictures"])
 
 
 def markdown(lesson: Lesson, contents: Contents, stem: str) -> dict[str, bytes]:
     writer = PrintedHtml(_folder(stem))
     body = writer.render([Heading(title(lesson))]) + writer.render(_lowered(report(lesson, contents)))
+    # A formula goes into Markdown as it is, and a reader that knows no formulas would act on any markup in it.
+    body = re.sub(r"<mtext>.*?</mtext>", lambda text: re.sub(r"&lt;|&amp;|]", r"\g<0></mtext><mtext>", text[0]), body)
     text = convert(
         lesson,
-        re.sub(' width="[^"]*in"', "", body),
+        re.sub(' width="[^"]*in"|<mtext></mtext>', "", body),
         "gfm-raw_html-yaml_metadata_block-tex_math_gfm",
         "--wrap=none",
         "--standalone=false",
@@ -107,6 +111,13 @@ def latex(lesson: Lesson, contents: Contents, stem: str) -> dict[str, bytes]:
     chinese = re.search("[\u3400-\u9fff]", body + title(lesson))
     signs = r"\let\frac\dfrac\lineskip=4pt\usepackage{newunicodechar}" + "".join(
         rf"\newunicodechar{{{sign}}}{{\ensuremath{{{tex}}}}}" for sign, tex in TEX_SIGNS.items()
+    )
+    # Users' own signs come from the mathematics font, and one that no font has stops the run rather than vanishing.
+    theirs = {char for char in body + title(lesson) if "\u00ff" < char < "\u2e00" and char not in TEX_SIGNS}
+    signs += r"\tracinglostchars=3\newfontface\signs{latinmodern-math.otf}" + "".join(
+        rf"\newunicodechar{{{sign}}}{{\text{{\iffontchar\font{ord(sign)} \else\signs\fi\char{ord(sign)} }}}}"
+        for sign in sorted(theirs)
+        if unicodedata.category(sign)[0] == "S" or unicodedata.name(sign, "").startswith("GREEK")
     )
     text = convert(
         lesson,

@@ -1,5 +1,6 @@
 """Blocks as HTML for pandoc, which turns it into pages that can't reflow or fold."""
 
+import hashlib
 import re
 from base64 import b64encode
 from collections.abc import Iterable
@@ -111,7 +112,7 @@ class PrintedHtml(Html):
             return self.text(Text(str(error)))
         address = "data:image/png;base64," + b64encode(png).decode()
         if self.folder:
-            address = f"{self.folder}/tree-{len(self.pictures) + 1}.png"
+            address = f"{self.folder}/picture-{hashlib.sha256(png).hexdigest()[:10]}.png"
             self.pictures[address] = png
         width, height = (int.from_bytes(png[start : start + 4]) / 170 for start in (16, 20))
         return f'<p><img src="{address}" alt="" width="{width * min(1, PAGE_INCHES / width, 7.5 / height):.2f}in"></p>'
