@@ -37,6 +37,7 @@ app = typer.Typer(
 Lang = Annotated[str | None, Option(help=" | ".join(LANGUAGES) + ". " + _("The default follows the system."))]
 Json = Annotated[bool, Option("--json", help=_("Print JSON."))]
 Depth = Annotated[int | None, Option(min=0, help=_("Show the working only down to this depth."))]
+Output = Annotated[Path | None, Option("-o", "--output", help=_("Write a .csv or .xlsx file instead of printing."))]
 Sheet = Annotated[str | None, Option(help=_("The sheet of that file, if it is a workbook."))]
 Positive = Annotated[str | None, Option(help=_("The positive class. The default is the first."))]
 LISTS = ("attribute_order", "validation_rows", "include", "exclude", "unknown_markers")
@@ -161,13 +162,25 @@ def explain(lesson: Lesson, depth: Depth = None) -> None:
 
 
 @tree_command(_("Print NEW as CSV with a prediction column."))
-def predict(lesson: Lesson, new: Annotated[str, Argument(help=_("The rows to predict."))]) -> None:
-    from dtlearn.export.spreadsheet import with_predictions
+def predict(
+    lesson: Lesson,
+    new: Annotated[str, Argument(help=_("The rows to predict."))],
+    sheet: Sheet = None,
+    shares: Annotated[bool, Option("--shares", help=_("Add a column for each class's share."))] = False,
+    output: Output = None,
+) -> None:
+    from dtlearn.export.files import check_not_an_input, write_files
+    from dtlearn.export.spreadsheet import table_bytes, with_predictions
 
-    output, notes = lesson.predict(grid := open_rows(new, lesson.data))
+    votes, notes = lesson.predict(grid := open_rows(new, lesson.data, sheet))
     for remark in notes:
         note(remark)
-    csv.writer(sys.stdout, lineterminator="\n").writerows(with_predictions(grid, lesson.fit.tree, output))
+    rows = with_predictions(grid, lesson.fit.tree, votes, shares)
+    if output:
+        check_not_an_input(output, [*lesson.paths, new])
+        write_files(output.parent, {output.name: table_bytes(list(rows), output.suffix)})
+    else:
+        csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
 
 
 @tree_command(_("Print how the tree does on rows that it has not seen."))
@@ -277,9 +290,7 @@ def grade(
     keys: Annotated[
         Path, Option(exists=True, file_okay=False, help=_("The folder that `exercise` wrote, or its keys."))
     ],
-    output: Annotated[
-        Path | None, Option("-o", "--output", help=_("Write a .csv or .xlsx file instead of printing."))
-    ] = None,
+    output: Output = None,
     lang: Lang = None,
 ) -> None:
     from dtlearn.export.files import write_files

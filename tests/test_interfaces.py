@@ -6,8 +6,13 @@ import sys
 
 import nbclient
 import nbformat
+import numpy as np
+import openpyxl
 import pandas as pd
+import polars
 import pytest
+from sklearn.datasets import load_iris
+from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -165,3 +170,71 @@ def test_a_model_keeps_its_own_copy_of_the_frame():
     model = dtlearn.fit(frame := pd.DataFrame({"x": [0.5, 1.5], "y": ["a", "b"]}))
     frame.iloc[0, 0] = 99.0
     assert model.lesson.data.grid.rows()[0] == ["0.5", "a"]
+
+
+def test_predictions_as_files_keep_every_cell(tmp_path):
+    (table := tmp_path / "t.csv").write_text("test;dose;y\n+ve;-2,5;a\n-ve;1,5;b\n+ve;-3,5;a\n")
+    assert run("predict", table, table, "--shares", "-o", tmp_path / "p.xlsx").returncode == 0
+    assert list(openpyxl.load_workbook(tmp_path / "p.xlsx").active.values)[:2] == [
+        ("test", "dose", "y", "prediction", "share: a", "share: b"),
+        ("+ve", "-2,5", "a", "a", 1, 0),
+    ]
+    new = table
+    for name in ("1.csv", "2.csv", "3.csv"):  # our own output, fed back in
+        assert run("predict", table, new, "-o", new := tmp_path / name).returncode == 0
+    header, first = new.read_text(encoding="utf-8-sig").splitlines()[:2]
+    assert len(set(header.split(","))) == 6 and ',"-2,5",' in first
+    assert run("predict", table, new, "-o", new).returncode == 2
+
+
+def test_a_workbooks_sheet_is_chosen_and_its_training_sheet_is_called_that(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "b.xlsx", engine="openpyxl") as writer:
+        for name in ("train", "validation"):
+            pd.read_csv(bundled_path(f"watermelon_2_{name}")).to_excel(writer, sheet_name=name, index=False)
+    done = run("evaluate", path, "--test", path)
+    assert "also a training row" in done.stdout and "grown without" not in done.stdout and "“train”" in done.stderr
+    assert dtlearn.fit(path).evaluate(test=path, sheet="validation")["rows"] == 7
+    assert "also a training row" in dtlearn.fit(path, prune="rep", validation=path).notes[0]
+    assert (
+        len(dtlearn.fit(path, prune="rep", validation=path, validation_sheet="validation").lesson.fit.validation) == 7
+    )
+
+
+@pytest.mark.parametrize(
+    "arguments", ["fit iris --prune ebp --set confidence=1e-20", "evaluate xor --method kfold --folds " + "9" * 30]
+)
+def test_extreme_numbers_give_a_result(arguments):
+    assert run(*arguments.split()).returncode == 0
+
+
+@pytest.mark.parametrize("options", [{"min_leaf": 2}, {"algorithm": "j48"}, {"prune": "pep"}])
+def test_weights_that_are_shares_grow_the_same_tree_as_none(options):
+    X, y = load_iris(return_X_y=True)
+    weighted = TreeClassifier(**options).fit(X, y, np.full(150, 1 / 150))
+    assert weighted.rules() == TreeClassifier(**options).fit(X, y).rules()
+
+
+@pytest.mark.parametrize("method", ["pre", "rep", "ccp"])
+@pytest.mark.parametrize("seed", range(4))
+def test_validation_is_weighted_as_growing_is(method, seed):
+    """Most rows say k whatever x is, but nearly all the weight is on rows whose class x gives."""
+    x = np.arange(300) % 2
+    y, weights = np.where(np.arange(300) < 60, np.where(x, "l", "k"), "k"), np.where(np.arange(300) < 60, 50, 1)
+    assert len(TreeClassifier(prune=method, random_state=seed).fit(x[:, None], y, weights).rules()) == 2
+
+
+@pytest.mark.parametrize("ensemble", [AdaBoostClassifier, BaggingClassifier])
+def test_ensembles_take_text_columns(ensemble):
+    table = random_frame(1, 200)
+    X, y = table.iloc[:, :-1], table["y"]
+    assert ensemble(TreeClassifier("j48"), n_estimators=5, random_state=0).fit(X, y).score(X, y) > 0.85
+
+
+def test_a_polars_frame_is_read_as_pandas_is():
+    table = random_frame(1, 60, unknown=0.1)
+    theirs = polars.DataFrame({name: [None if pd.isna(cell) else cell for cell in table[name]] for name in table})
+    assert dtlearn.fit(theirs).rules() == dtlearn.fit(table).rules()
+    assert (
+        TreeClassifier().fit(theirs.drop("y"), theirs["y"]).rules()
+        == TreeClassifier().fit(table.drop(columns="y"), table["y"]).rules()
+    )

@@ -84,6 +84,7 @@ class Work:
     cell: tuple[Index, Index] | None = shown(None, "cell", "evaluate")  # of the confusion matrix: actual, predicted
 
     row: dict[str, str] = shown({}, "row", "predict")  # the cells that differ from the table's first row
+    with_shares: bool = shown(False, "shares", "predict")
 
     drill: str = shown("", "method", "practise")
     drill_node: Index = shown(0, "node", "practise")

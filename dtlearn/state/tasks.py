@@ -12,7 +12,7 @@ from dtlearn.engine.grow import grow
 from dtlearn.engine.tree import Tree
 from dtlearn.export.files import export, zipped
 from dtlearn.export.report import Contents
-from dtlearn.export.spreadsheet import csv_bytes, with_predictions
+from dtlearn.export.spreadsheet import table_bytes, with_predictions
 from dtlearn.homework.exercises import Request
 from dtlearn.homework.handouts import homework_files
 from dtlearn.i18n import Note, speaking
@@ -22,6 +22,7 @@ from dtlearn.notation.figures import rounding
 from dtlearn.pruning.pruner import Fit
 
 Result = TypeVar("Result")
+LARGEST_WORKBOOK = 2_000_000  # cells; writing more would pass a job's cap on memory
 
 
 def estimate_effort(table: Table) -> float:
@@ -62,11 +63,12 @@ def fit_plane(lesson: Lesson, x: int, y: int, noise: float) -> tuple[Tree, Fit]:
     return grow_in_full(fit, {}), fit
 
 
-def predict_file(lesson: Lesson, grid: Grid) -> tuple[list[list[str]], list[Note], dict[str, bytes]]:
+def predict_file(lesson: Lesson, grid: Grid, shares: bool) -> tuple[list[list[str]], list[Note], dict[str, bytes]]:
     """The header and the first rows to show, what there is to say about them, and the files by extension."""
     output, notes = lesson.predict(grid)
-    rows = list(with_predictions(grid, lesson.fit.tree, output))
-    return rows[:1001], notes[len(grid.notes) :], {"csv": csv_bytes(rows)}
+    rows = list(with_predictions(grid, lesson.fit.tree, output, shares))
+    kinds = [".xlsx"] * (len(rows) * len(rows[0]) <= LARGEST_WORKBOOK) + [".csv"]
+    return rows[:1001], notes[len(grid.notes) :], {kind: table_bytes(rows, kind) for kind in kinds}
 
 
 def export_one_file(lesson: Lesson, kind: str, contents: Contents) -> tuple[str, bytes]:

@@ -1,6 +1,7 @@
 import io
 import zipfile
 
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
@@ -103,7 +104,8 @@ def test_predict(visit):
     upload(page, "new.csv", "windy,outlook\nfalse,rainy\n", "new-rows")
     shows(page, "lack these columns: temperature, humidity")
     upload(page, "new.csv", "windy,outlook,humidity,temperature\nfalse,rainy,high,=1+1\n", "new-rows")
-    assert downloaded(page, "Download").decode().splitlines()[1] == "false,rainy,high,'=1+1,yes"
+    assert downloaded(page, "Download csv").decode().splitlines()[1] == "false,rainy,high,'=1+1,yes"
+    assert openpyxl.load_workbook(io.BytesIO(downloaded(page, "Download xlsx"))).active["D2"].data_type == "s"
 
 
 def test_a_practice_run_with_one_mistake(visit):

@@ -23,7 +23,7 @@ from dtlearn.ui import results
 from dtlearn.ui.documents import display, say
 from dtlearn.ui.rows_form import rows_form
 from dtlearn.ui.visitor import current
-from dtlearn.ui.widgets import as_written, enter, named, select, select_view, sending
+from dtlearn.ui.widgets import as_written, enter, enter_field, named, select, select_view, sending
 
 
 def show() -> None:
@@ -41,10 +41,16 @@ def _many_rows(setup: Setup, lesson: Lesson) -> None:
     if grid is None:
         say(_("The file needs these columns, in any order: {names}.", names=listed(table.names, 1000)))
         return
-    work, trees = partial(tasks.predict_file, lesson, grid), 1 + 5 * len(grid) / len(table)
-    (header, *rows), notes, files = results.compute_on(setup, ("batch", file), work, trees, public=False)
+    shares = not table.regression and enter_field(st.checkbox, _("With each class's share"), "with_shares")
+    work, trees = partial(tasks.predict_file, lesson, grid, shares), 1 + 30 * len(grid) / len(table)
+    (header, *rows), notes, files = results.compute_on(setup, ("batch", file, shares), work, trees, public=False)
     display([Text(str(note), "note") for note in notes])
-    st.download_button(_("Download"), files["csv"], "predictions.csv", on_click="ignore", type="primary")
+    with st.container(horizontal=True):
+        for kind, content in files.items():
+            look: Any = "primary" if kind == next(iter(files)) else "secondary"
+            st.download_button(
+                _("Download {kind}", kind=kind[1:]), content, f"predictions{kind}", on_click="ignore", type=look
+            )
     st.dataframe(pd.DataFrame(rows, columns=header), hide_index=True)
 
 
