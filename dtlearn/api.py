@@ -33,12 +33,11 @@ def fit(data: Any, target: str | None = None, algorithm: str | None = None, **op
     with speaking(options.pop("lang", None)):
         model = Model(make_lesson(data, target, algorithm, **options), language.get())
     if hasattr(data, "columns") and not model.tree.schema.regression:  # predict 1, not "1", for a column of numbers
-        column = (
-            data.iloc[:, model.lesson.data.grid.names.index(model.tree.schema.target.name)].dropna().drop_duplicates()
-        )
-        originals = {cell_text(value): value for value in column.tolist()}
-        if column.dtype.kind in "iufb" or not all(isinstance(value, str) for value in originals.values()):
-            labels = [originals.get(label, label) for label in model.tree.schema.classes]
+        place = model.lesson.data.grid.names.index(model.tree.schema.target.name)
+        column = data.iloc[:, place].drop_duplicates() if hasattr(data, "iloc") else data[:, place].unique()
+        originals = {cell_text(value): value for value in column.to_list()}
+        labels = [originals.get(label, label) for label in model.tree.schema.classes]
+        if not all(isinstance(label, str) for label in labels):
             model.classes = np.array(labels, dtype=None if len(set(map(type, labels))) == 1 else object)
     return model
 

@@ -8,7 +8,7 @@ from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
-from dtlearn.data.grid import Grid, from_frame
+from dtlearn.data.grid import Grid, from_frame, from_objects
 from dtlearn.data.reading.interpret import ColumnReader, Typing
 from dtlearn.data.reading.match import match_rows
 from dtlearn.data.table import Column, Table
@@ -48,12 +48,15 @@ class _Tree(BaseEstimator):
         return tags
 
     def _grid(self, X: Any, reset: bool) -> Grid:
-        if hasattr(X, "columns") and any(dtype.kind not in "iuf" for dtype in X.dtypes):
+        if hasattr(X, "columns") and any(getattr(dtype, "kind", "O") not in "iuf" for dtype in X.dtypes):
             validate_data(self, X, reset=reset, skip_check_array=True)
             return from_frame(X)
-        X = validate_data(self, X, reset=reset, dtype=float, ensure_all_finite="allow-nan")
+        # An ensemble hands a frame with text columns on as an array of objects.
+        has_text = isinstance(X, np.ndarray) and X.dtype.kind in "OU" and any(isinstance(cell, str) for cell in X.flat)
+        finite = False if has_text else "allow-nan"
+        X = validate_data(self, X, reset=reset, dtype=None if has_text else float, ensure_all_finite=finite)
         names = getattr(self, "feature_names_in_", [f"x{j}" for j in range(X.shape[1])])
-        return Grid(tuple(names), tuple(X.T), np.arange(len(X)) + 1)
+        return from_objects(names, X.T.tolist()) if has_text else Grid(tuple(names), tuple(X.T), np.arange(len(X)) + 1)
 
     def _target(self, y: np.ndarray) -> tuple[Column, np.ndarray]:
         raise NotImplementedError
@@ -69,6 +72,9 @@ class _Tree(BaseEstimator):
             weights = check_array(sample_weight, ensure_2d=False, dtype=float, ensure_non_negative=True)
             if weights.shape != y.shape or not weights.any():
                 raise ValueError("sample_weight needs one weight for each row, and at least one non-zero weight.")
+            # Whole numbers count rows. Others, such as boosting's, only compare them, and the settings count rows.
+            if (weights != np.round(weights)).any():
+                weights = weights / weights[weights > 0].mean()
         reader = ColumnReader(grid, AS_GIVEN)
         columns, data = zip(
             *(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count, pairwise
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -128,8 +129,31 @@ def from_rows(header: Sequence[str], rows: Sequence[Sequence[str]], **more: Any)
     return Grid(names, columns, **more)
 
 
+def from_objects(header: Iterable[object], columns: Sequence[Sequence[Any]]) -> Grid:
+    """From columns of Python values. One that holds only numbers and gaps is numeric."""
+    names, notes = unique_names(map(str, header))
+
+    def read(name: str, values: Sequence[Any]) -> Cells | np.ndarray:
+        kinds = set(map(type, values)) - {type(None)}
+        if all(issubclass(kind, Real) and kind is not bool for kind in kinds):
+            return np.array(values, dtype=float)
+        if any(issubclass(kind, list | dict) for kind in kinds):
+            raise InputError(_("The cells of “{name}” are neither text nor numbers.", name=name))
+        return Cells.of(
+            [
+                "" if not isinstance(value, str) and str(value) in ("None", "nan", "<NA>") else cell_text(value)
+                for value in values
+            ]
+        )
+
+    rows = len(columns[0]) if columns else 0
+    return Grid(names, tuple(map(read, names, columns)), np.arange(rows) + 1, notes=tuple(notes))
+
+
 def from_frame(frame: Any) -> Grid:
     """Takes a DataFrame without importing pandas, which the command line starts faster without."""
+    if not hasattr(frame, "items"):  # polars
+        return from_objects(frame.columns, [frame[name].to_list() for name in frame.columns])
     names, notes = unique_names(map(str, frame.columns))
     columns: list[Cells | np.ndarray] = []
     declared = {}

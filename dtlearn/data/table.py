@@ -75,6 +75,10 @@ class Table(Schema, ReadOnlyArrays):
         return len(self.y)
 
     @property
+    def weight(self) -> float:
+        return float(len(self) if self.weights is None else self.weights.sum())
+
+    @property
     def schema(self) -> Schema:
         return Schema(self.attributes, self.target)
 

@@ -84,6 +84,7 @@ class NodeLosses(NamedTuple):
 def node_losses(tree: Tree, table: Table) -> NodeLosses:
     result = NodeLosses(*np.zeros((3, len(tree.split_of))))
     for nodes, rows, weights, ends in descend(tree, table.matrix):
+        weights = weights if table.weights is None else weights * table.weights[rows]
         losses = weights * tree.loss.of_rows(table.y[rows], tree.prediction[nodes])
         np.add.at(result.weight, nodes, weights)
         np.add.at(result.as_leaf, nodes, losses)

@@ -25,7 +25,7 @@ def overfitting(fit: Fit) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     training, held = _parted(fit)
     recipe = replace(fit.recipe.without_early_stops(), ccp_cost="impurity")
     links = WeakestLinks(grow(training, recipe).tree, recipe)
-    return links.leaves, links.losses(training) / len(training), links.losses(held) / len(held)
+    return links.leaves, links.losses(training) / training.weight, links.losses(held) / held.weight
 
 
 def every_method(fit: Fit) -> dict[str, Fit]:

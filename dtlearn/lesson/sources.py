@@ -17,7 +17,7 @@ from dtlearn.lesson.lesson import Data, Lesson
 
 def open_data(data: Any, reading: Reading | None = None, expected: Sequence[str] = ()) -> Lesson:
     """A DataFrame, a path or a bundled name. Only the command line and Python call this: the app never takes a path."""
-    if hasattr(data, "columns") and hasattr(data, "items"):
+    if hasattr(data, "columns") and hasattr(data, "dtypes"):
         return Lesson(Data("data", from_frame(data)))
     if not isinstance(data, str | os.PathLike):
         raise InputError(_("The data must be a DataFrame, a path or the name of a bundled table."))

@@ -125,7 +125,7 @@ def choose_alpha(links: WeakestLinks, folds: list[tuple[Tree, Table]]) -> AlphaC
     """Each fold's own tree is pruned at the geometric means of neighbouring alphas and tried on its held-out rows."""
     between = np.append(np.sqrt(links.alphas[:-1]) * np.sqrt(links.alphas[1:]), np.inf)
     others = [(WeakestLinks(tree, links.recipe), test) for tree, test in folds]
-    sizes = np.array([len(test) for _other, test in others])
+    sizes = np.array([test.weight for _other, test in others])
     by_fold = np.array([other.losses(test)[other.stage_at(between)] for other, test in others])
     errors = by_fold.sum(axis=0) / sizes.sum()
     least = errors.min()
