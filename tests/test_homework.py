@@ -17,6 +17,7 @@ from dtlearn.homework.handouts import homework_files
 from dtlearn.homework.sheets import sheet_rows
 from dtlearn.i18n import speaking
 from dtlearn.lesson.file_format import load
+from dtlearn.notation.figures import rounding
 from tests.helpers import frame, rule_set, run
 
 
@@ -281,7 +282,8 @@ EDITS = {
 
 @pytest.mark.parametrize("edit", EDITS)
 def test_ordinary_edits_lose_nothing(edit):
-    files = homework_files(Request(9, 6))
+    with rounding(8):  # so that two decimals are rounded from the exact figure
+        files = homework_files(Request(9, 6))
     sheets = keys_as_rows(files)
     for rows in sheets.values():
         rows[1][1] = "Wang 17"

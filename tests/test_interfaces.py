@@ -181,7 +181,8 @@ def test_predictions_as_files_keep_every_cell(tmp_path):
     ]
     new = table
     for name in ("1.csv", "2.csv", "3.csv"):  # our own output, fed back in
-        assert run("predict", table, new, "-o", new := tmp_path / name).returncode == 0
+        assert run("predict", table, new, "-o", tmp_path / name).returncode == 0
+        new = tmp_path / name
     header, first = new.read_text(encoding="utf-8-sig").splitlines()[:2]
     assert len(set(header.split(","))) == 6 and ',"-2,5",' in first
     assert run("predict", table, new, "-o", new).returncode == 2

@@ -27,6 +27,7 @@ class Decisions:
         """With `data`, a value also matches the other ways that its table spells it."""
         self.tree, self.columns = tree, tree.preparation.schema.attributes
         self.names, self.regression = tree.schema.names, tree.schema.regression
+        self.unknown = ["", "?", "？", *(data.typing.unknown_markers if data else ())]  # how the table writes a gap
         self.blank = prepared(tree, np.full((len(self.names), 1), np.nan))
         self.spellings = [self._spellings(j, data) for j in range(len(self.names))]
 

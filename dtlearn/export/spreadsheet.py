@@ -32,7 +32,7 @@ def _would_run(cell: object) -> bool:
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     """With a byte-order mark, without which Excel misreads Chinese."""
     file = io.StringIO()
-    csv.writer(file).writerows(["'" + cell if _would_run(cell) else cell for cell in row] for row in rows)
+    csv.writer(file).writerows([f"'{cell}" if _would_run(cell) else cell for cell in row] for row in rows)
     return file.getvalue().encode("utf-8-sig")
 
 

@@ -1,18 +1,63 @@
 """The tree as a query."""
 
+import unicodedata
+
 from dtlearn.export.decisions import Decisions
+
+HEAD = """\
+-- A decision tree written by dtlearn, for a table called data. It runs on SQLite and PostgreSQL.
+-- MySQL and MariaDB refuse it until you have run: SET sql_mode = 'ANSI_QUOTES';
+-- The prediction is NULL for a row with an unknown value that a query can't follow, or a number that isn't plain.
+"""
+
+
+def literal(value: str | float) -> str:
+    if not isinstance(value, str):
+        return repr(value)
+    quoted = "'" + value.replace("'", "''").replace("\\", "\\\\") + "'"
+    # MySQL reads two backslashes as one. Elsewhere they are two, and this makes them one again.
+    return rf"REPLACE({quoted}, '\\', SUBSTR('\\', 1, 1))" if "\\" in value else quoted
+
+
+def _column(name: str) -> str:
+    """With its table, or a database that doesn't know the name could take it for a string."""
+    return 'data."' + name.replace('"', '""') + '"'
+
+
+def _text(name: str) -> str:
+    return f"TRIM(CAST({_column(name)} AS CHAR(99)))"
+
+
+def _loosely(value: str) -> str:
+    """As MySQL compares text by default: without case or accents, and with all emoji alike."""
+    letters = unicodedata.normalize("NFKD", value.casefold())
+    return "".join(min(letter, "\uffff") for letter in letters if not unicodedata.combining(letter))
+
+
+def _compare(cell: str, operator: str, value: str | float, exactly: bool) -> str:
+    test = f"{cell} {operator.replace('==', '=')} {literal(value)}"
+    return f"{test} AND REPLACE({cell}, {literal(value)}, '') = ''" if exactly else test
+
+
+def _is_not_plain(name: str, blanks: str) -> str:
+    """CAST would read 1,5 as 1 and 45% as 45, without a word."""
+    rest = _text(name)
+    for sign in "0123456789.+-eE":
+        rest = f"REPLACE({rest}, '{sign}', '')"
+    return f"{_text(name)} NOT IN ({blanks}) AND {rest} <> ''"
 
 
 def query(decisions: Decisions) -> bytes:
     """One flat CASE, as databases limit nesting. A node's own cases come after those of its branches."""
     tree, cases = decisions.tree, []
 
-    def literal(value: str | float) -> str:
-        return "'" + value.replace("'", "''") + "'" if isinstance(value, str) else repr(value)
-
     def case(path: dict[object, str], answer: str) -> str:
         return f"    WHEN {' AND '.join(path.values()) or '1 = 1'} THEN {answer}"
 
+    blanks = ", ".join(map(literal, decisions.unknown))
+    number_blanks, numeric = f"{blanks}, 'NA', 'N/A', 'NaN', '-'", dict[str, None]()
+    texts = [[text for spellings in values.values() for text in spellings] for values in decisions.spellings]
+    confusable = [len(set(map(_loosely, column))) < len(column) for column in texts]
     raised = bool((tree.split_of[tree.internal] != tree.internal).any())
     # An entry is a node, or with ~ a node's own answer to an unknown value, or None to refuse one.
     stack: list[tuple[int | None, dict[object, str]]] = [(tree.root, {})]
@@ -22,16 +67,16 @@ def query(decisions: Decisions) -> bytes:
         if node is None or node < 0 or tree.is_leaf(node):
             continue
         column, branches, unknown = decisions.branching(node)
-        cell = '"' + decisions.names[column].replace('"', '""') + '"'
-        blank = f"({cell} IS NULL OR {cell} IN ('', '?'))"
+        name = decisions.names[column]
+        cell = f"TRIM({_column(name)})"
+        blank = f"({cell} IS NULL OR {cell} IN ({blanks}))"
         if decisions.columns[column].numeric:  # an imported CSV may well hold its numbers as text
-            blank = f"({cell} IS NULL OR CAST({cell} AS CHAR(9)) IN ('', '?', 'NA', 'N/A', 'NaN', '-'))"
-            cell = f"CAST({cell} AS DOUBLE PRECISION)"
+            blank = f"({_column(name)} IS NULL OR {_text(name)} IN ({number_blanks}))"
+            cell, numeric[name] = f"CAST({_column(name)} AS FLOAT8)", None
         tests, below = {child: test for test, child in branches}, []
         for child in tree.children(node):
             parts = [
-                " AND ".join(f"{cell} {operator.replace('==', '=')} {literal(value)}" for operator, value in part)
-                or "1 = 1"
+                " AND ".join(_compare(cell, operator, value, confusable[column]) for operator, value in part) or "1 = 1"
                 for part in tests.get(child, [])
             ]
             # A later cut in the same direction is tighter, so it replaces the earlier one and the path stays short.
@@ -44,8 +89,5 @@ def query(decisions: Decisions) -> bytes:
         if unknown in (None, node):
             stack.append((None if unknown is None else ~node, path | {"unknown": blank}))
         stack += below
-    return (
-        "-- A decision tree written by dtlearn, in standard SQL, for a table called data.\n"
-        "-- The prediction is NULL for a row with an unknown value that a query can't follow.\n"
-        "SELECT *,\n  CASE\n" + "\n".join(cases[::-1]) + "\n  END AS prediction\nFROM data;\n"
-    ).encode()
+    cases += [f"    WHEN {_is_not_plain(name, number_blanks)} THEN NULL" for name in numeric]
+    return (HEAD + "SELECT *,\n  CASE\n" + "\n".join(cases[::-1]) + "\n  END AS prediction\nFROM data;\n").encode()
