@@ -246,3 +246,31 @@ def test_a_new_table_is_not_pruned_as_the_last_one_was(visit):
     expect(page.locator(".rows tbody tr").nth(2)).to_contain_text("?")
     page.reload()
     expect(page.locator(".rows tbody tr").nth(2)).to_contain_text("?")
+
+
+def test_all_methods_is_the_same_table_whichever_method_is_on(visit):
+    page = visit("/prune?data=watermelon_2&view=methods")
+    rows = page.get_by_role("row").all_inner_texts()
+    choose(page, "Pruning method", "Pessimistic (PEP)")
+    assert page.get_by_role("row").all_inner_texts() == rows and len(rows) == 9
+
+
+def test_cost_complexity_is_judged_on_unseen_rows_and_regions_say_whose_they_are(visit):
+    page = visit("/prune?data=iris&view=result")
+    expect(page.get_by_role("row").first).to_contain_text("Cross-validated")
+    click(page, "Regions")
+    shows(page, "grown afresh, on “sepallength” and “petalwidth” alone")
+
+
+def test_my_own_tree_is_the_one_that_is_compared_and_reviewed(visit):
+    page = visit("/practise?data=contact_lenses&algorithm=j48&view=build")
+    click(page, "Split")
+    click(page, "Let the algorithm finish")
+    shows(page, "A better split was there.")
+    shows(page, "and then pruned")
+    choose(page, "Pruning method", "No pruning")
+    click(page, "Split")
+    click(page, "Let the algorithm finish")
+    click(page, "Use my tree on the other pages")
+    go_to(page, "Compare")
+    shows(page, "You made this choice yourself.")
