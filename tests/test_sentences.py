@@ -24,6 +24,10 @@ TABLES = st.sampled_from(["weather_missing", "watermelon_2_alpha", "tan_loan"]) 
 )
 
 
+def number(text):
+    return float(text.replace("−", "-"))
+
+
 def cells(table):
     return [[text_of(cell) for cell in row.cells] for row in table.rows]
 
@@ -37,8 +41,8 @@ def test_the_purest_branches_are_the_purest_in_the_table_beneath(table):
         rows = cells(next(block for block in blocks if isinstance(block, Tabular)))
         (chosen,) = (row for row in rows if row[-1] == "chosen")
         if "purest" in said.text:
-            assert float(chosen[1]) == min(float(row[1]) for row in rows)
-        assert float(chosen[2]) == max(float(row[2]) for row in rows)
+            assert number(chosen[1]) == min(number(row[1]) for row in rows)
+        assert number(chosen[2]) == max(number(row[2]) for row in rows)
 
 
 @settings(max_examples=15)
@@ -92,7 +96,7 @@ def test_a_table_with_gaps_opens_with_no_question_about_pieces():
 
 
 def test_messages_name_what_is_on_screen():
-    with pytest.raises(InputError, match="“Nominal splits” .nominal. to “The best two groups”"):
+    with pytest.raises(InputError, match=r"“Nominal splits” \(nominal\) to “The best two groups”"):
         dtlearn.fit("xor", criterion="twoing")
     with pytest.raises(InputError) as refusal:
         dtlearn.fit(
