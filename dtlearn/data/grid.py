@@ -93,6 +93,10 @@ class Grid(ReadOnlyArrays):
     reading: Reading = field(default_factory=Reading)  # with the guesses filled in
     sheets: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
+    # What the file itself says of its columns
+    target: str | None = None
+    weight: str | None = None
+    ignored: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.lines)
