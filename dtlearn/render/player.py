@@ -43,9 +43,9 @@ def numbered_window(story: Story, number: int, size: int = WINDOW) -> dict[str, 
     return window(story, range(number * size, min((number + 1) * size, len(story))))
 
 
-def window_as_text(story: Story, number: int, size: int) -> str:
+def encode_window(story: Story, number: int, size: int) -> bytes:
     """For the app, which keeps it and would otherwise encode it again for every run."""
-    return json.dumps(numbered_window(story, number, size), ensure_ascii=False)
+    return json.dumps(numbered_window(story, number, size), ensure_ascii=False).encode(errors="replace")
 
 
 ICONS = {

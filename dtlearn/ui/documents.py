@@ -1,5 +1,6 @@
 """Our own components, and documents on a page."""
 
+import json
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
@@ -29,6 +30,11 @@ def _definitions() -> dict[str, dict[str, Any]]:
         # A font declared inside a shadow root is ignored. The line break tells Streamlit that this is not a path.
         "font": {"css": f"/* formulas */\n{font_face()}", "isolate_styles": False},
     }
+
+
+def pack(data: dict[str, Any], bulk: bytes) -> bytes:
+    """A line of JSON, then the bulk. Streamlit passes bytes on untouched, but encodes a dict twice in every run."""
+    return json.dumps(data).encode() + b"\n" + bulk
 
 
 def mount(name: str, **arguments: Any) -> None:

@@ -6,11 +6,11 @@ from functools import partial
 import streamlit as st
 
 from dtlearn.notation.document import Story
-from dtlearn.render.player import WINDOW, shell, window_as_text
+from dtlearn.render.player import WINDOW, encode_window, shell
 from dtlearn.state.actions import rest_at
 from dtlearn.state.model import read_field
 from dtlearn.state.setup import fingerprint
-from dtlearn.ui.documents import mount
+from dtlearn.ui.documents import mount, pack
 from dtlearn.ui.results import Stopped, Waiting, compute
 from dtlearn.ui.visitor import visitor
 
@@ -37,7 +37,7 @@ def play(story: Story, field: str, above: int, of: object, public: bool, heavy: 
     wanted = (st.session_state.get(key) or {}).get("want") or {}
     number = max(int(wanted["window"]), 0) if wanted.get("render") == render else start // size
     with suppress(Waiting, Stopped):  # a click has started another run
-        steps = partial(window_as_text, story, number, size)
+        steps = partial(encode_window, story, number, size)
         data = {
             "story": identity,
             "render": render,
@@ -50,6 +50,6 @@ def play(story: Story, field: str, above: int, of: object, public: bool, heavy: 
             "presenting": field == "lecture_step",
             "height": f"calc(100vh - {above}px)",
             "asked": wanted.get("at"),
-            "content": compute((field, of, number), steps, heavy, public, worded=True, patience=None),
         }
-        mount("player", key=key, data=data, on_step_change=rested, on_want_change=lambda: None)
+        content = compute((field, of, number), steps, heavy, public, worded=True, patience=None)
+        mount("player", key=key, data=pack(data, content), on_step_change=rested, on_want_change=lambda: None)

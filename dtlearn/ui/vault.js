@@ -96,7 +96,7 @@ async function exchange() {
       const text = await transact((pieces) => pieces.get(data.want)).catch(() => null);
       return tell("piece", { name: data.want, text: text ?? null });
     }
-    if (data.put) await transact((pieces, used) => { pieces.put(data.put.text, data.put.name); used.put(Date.now(), data.put.name); });
+    if (data.put) await transact((pieces, used) => { pieces.put(data.text, data.put); used.put(Date.now(), data.put); });
     if (data.forget !== vault.forgot || Date.now() - vault.touched > DAY / 48) await sweep(data.pieces, data.forget === vault.forgot ? [] : before);
     vault.forgot = data.forget;
     const present = new Set(data.sendable.length ? await transact((pieces) => pieces.getAllKeys()) : []);
@@ -114,6 +114,10 @@ function synchronise() {
 }
 
 export default function ({ data, setTriggerValue }) {
+  if (data instanceof Uint8Array) { // with a piece of a file
+    const [head, text] = new TextDecoder().decode(data).split("\n");
+    data = { ...JSON.parse(head), text };
+  }
   vault.settled &&= data.visitor === vault.data.visitor;
   Object.assign(vault, { data, send: setTriggerValue });
   document.addEventListener("dtlearn-step", vault.onstep ??= writeAddress);

@@ -10,7 +10,7 @@ from dtlearn.i18n import InputError, _
 from dtlearn.state import actions, links, storage
 from dtlearn.state.model import State, list_files
 from dtlearn.state.setup import File
-from dtlearn.ui.documents import mount
+from dtlearn.ui.documents import mount, pack
 from dtlearn.ui.visitor import Visitor, visitor
 from dtlearn.ui.widgets import button, enter_field
 
@@ -61,10 +61,11 @@ def keep_in_browser() -> None:
         "want": _wanted(me),
         "forget": me.clearings,
     }
+    sending: dict[str, Any] | bytes = data
     if lack in sendable:
         file, number = pieces[lack]
-        data["put"] = {"name": lack, "text": storage.seal_piece(me.contents[file.digest], number, me.key)}
-    mount("vault", key=key, data=data, **{f"on_{name}_change": lambda: None for name in MESSAGES})
+        sending = pack(data | {"put": lack}, storage.seal_piece(me.contents[file.digest], number, me.key).encode())
+    mount("vault", key=key, data=sending, **{f"on_{name}_change": lambda: None for name in MESSAGES})
 
 
 def keeping_form() -> None:

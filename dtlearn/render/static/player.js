@@ -279,7 +279,8 @@ function embed(host, data, css) {
   new Player(root, data).receive(data);
 }
 
-export default function ({ parentElement, data, setStateValue }) {
+export default function ({ parentElement, data: packed, setStateValue }) {
+  const [data, content] = new TextDecoder().decode(packed).split("\n").map((line) => JSON.parse(line));
   let root = parentElement.querySelector(".dt-player");
   if (root?.player.data.render !== data.render) {
     const asking = sessionStorage.dtlearnAsking === "true"; // a reload must not show the class the answer
@@ -291,6 +292,6 @@ export default function ({ parentElement, data, setStateValue }) {
     root.style.setProperty("--height", data.height);
   }
   root.player.ask = setStateValue;
-  root.player.receive(JSON.parse(data.content));
+  root.player.receive(content);
   return () => root.isConnected || root.player.close();
 }
