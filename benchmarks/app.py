@@ -136,7 +136,7 @@ def run() -> None:
         for title, text in (
             ("Watermelon 2.0", "好瓜"),
             ("Iris", "Iris-setosa"),
-            ("Diabetes (noisy)", "tested_positive"),
+            ("Heart disease (noisy)", "disease"),
         ):
             page.get_by_role("combobox", name="Table").fill(title)
             row(f"Another table: {title}", _poll(page, page.get_by_role("option", name=title, exact=True).click, text))

@@ -8,7 +8,7 @@ from typing import Any
 
 from dtlearn.data.grid import Grid, Reading
 from dtlearn.data.reading.files import read_grid
-from dtlearn.i18n import N_, language
+from dtlearn.i18n import N_, InputError, _, language
 
 _PACKAGE = Path(__file__).parent.parent
 # Where app.py, pages/ and datasets/ are: inside the package in a wheel, beside it in a checkout.
@@ -40,6 +40,11 @@ class Dataset:
 def catalogue() -> dict[str, Dataset]:
     entries = tomllib.loads((HOME / "datasets" / "catalogue.toml").read_text(encoding="utf-8"))
     return {name: Dataset(name, **entry) for name, entry in entries.items()}
+
+
+def check_not_withdrawn(name: object) -> None:
+    if name == "diabetes":
+        raise InputError(_("The diabetes table was withdrawn by its source. Use “heart”, which overfits as well."))
 
 
 @dataclass(frozen=True)

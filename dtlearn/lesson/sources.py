@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from dtlearn.data.catalogue import catalogue
+from dtlearn.data.catalogue import catalogue, check_not_withdrawn
 from dtlearn.data.grid import Grid, Reading, from_frame
 from dtlearn.data.reading.files import read_grid, read_path
 from dtlearn.i18n import InputError, _, listed
@@ -25,6 +25,7 @@ def open_data(data: Any, reading: Reading | None = None, expected: Sequence[str]
     if data in catalogue() and not os.path.isfile(path):
         return Lesson(Data.bundled(str(data)))
     if not os.path.exists(path):
+        check_not_withdrawn(data)
         raise InputError(
             _(
                 "“{name}” is neither a file nor a bundled table. The bundled tables are: {names}.",

@@ -14,7 +14,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from dtlearn.data.catalogue import bundled_grid, catalogue
+from dtlearn.data.catalogue import bundled_grid, catalogue, check_not_withdrawn
 from dtlearn.i18n import InputError, _, closest_language
 from dtlearn.lesson.file_format import save
 from dtlearn.lesson.lecture import OWN
@@ -170,6 +170,7 @@ def _choose(state: State, name: str, text: str) -> State:
 
 def _open_table(state: State, query: Mapping[str, str]) -> State:
     name = query.get("data", next(iter(catalogue())))
+    check_not_withdrawn(name)
     if name not in catalogue():
         raise InputError(_("The link names a table that isn't bundled."))
     is_new = all(work.key != name or work == State().work for work in (state.work, *state.shelf))

@@ -121,7 +121,7 @@ def _curve(setup: Setup, lesson: Lesson) -> None:
     best = len(held) - 1 - int(held[::-1].argmin())
     charts.lines(leaves, {_("Training"): training, _("Held out"): held}, _("Leaves"), title, [best])
     if len(lesson.data.table) < 100:
-        st.caption(_("So few rows make a rough curve. The diabetes table shows it well."))
+        st.caption(_("So few rows make a rough curve. The heart table shows it well."))
 
 
 def _methods(setup: Setup, lesson: Lesson) -> None:
@@ -138,7 +138,7 @@ def _regions(setup: Setup, lesson: Lesson) -> None:
         name for j, name in enumerate(table.names) if table.attributes[j].numeric and np.isfinite(table.matrix[j]).any()
     ]
     if len(numeric) < 2 or table.regression:
-        say(_("Regions need classes and two numeric attributes. Try iris or diabetes."), "warning")
+        say(_("Regions need classes and two numeric attributes. Try iris or heart."), "warning")
         return
     with st.container(horizontal=True):
         x = select_field(_("Across"), "across", as_written(numeric))
