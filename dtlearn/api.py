@@ -1,6 +1,7 @@
 """The Python interface."""
 
 import os
+import warnings
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -27,11 +28,14 @@ if TYPE_CHECKING:
 def fit(data: Any, target: str | None = None, algorithm: str | None = None, **options: Any) -> "Model":
     """Grow a tree on a DataFrame, a file or a bundled table.
 
-    `target` defaults to the last column, and `algorithm` to "id3" or a saved lesson's own. `options` are `validation`
-    (more data), `validation_sheet`, `lang`, and the settings that docs/algorithms.md and docs/data.md list.
+    `target` is guessed, as `notes` then says. `algorithm` defaults to "id3" or a saved lesson's own. `options` are
+    `validation` (more data), `validation_sheet`, `lang`, and the settings in docs/algorithms.md and docs/data.md.
     """
     with speaking(options.pop("lang", None)):
         model = Model(make_lesson(data, target, algorithm, **options), language.get())
+        read = model.lesson.data
+        if (guess := read.describe_target()) and read.table.target.name != read.grid.names[-1]:
+            warnings.warn(guess, stacklevel=2)  # most would take the last column for granted
     if hasattr(data, "columns") and not model.tree.schema.regression:  # predict 1, not "1", for a column of numbers
         place = model.lesson.data.grid.names.index(model.tree.schema.target.name)
         column = data.iloc[:, place].drop_duplicates() if hasattr(data, "iloc") else data[:, place].unique()
@@ -72,7 +76,7 @@ class Model:
     def notes(self) -> list[str]:
         """What was guessed in reading the table."""
         with speaking(self.lang):
-            return [str(note) for note in self.lesson.notes]
+            return self.lesson.guesses
 
     def rules(self) -> list[str]:
         with speaking(self.lang):

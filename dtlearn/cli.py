@@ -39,7 +39,9 @@ Json = Annotated[bool, Option("--json", help=_("Print JSON."))]
 Depth = Annotated[int | None, Option(min=0, help=_("Show the working only down to this depth."))]
 Output = Annotated[Path | None, Option("-o", "--output", help=_("Write a .csv or .xlsx file instead of printing."))]
 Sheet = Annotated[str | None, Option(help=_("The sheet of that file, if it is a workbook."))]
-Positive = Annotated[str | None, Option(help=_("The positive class. The default is the first."))]
+Positive = Annotated[
+    str | None, Option(help=_("The positive class. The default is the one that means yes, or else the rarest."))
+]
 LISTS = ("attribute_order", "validation_rows", "include", "exclude", "unknown_markers")
 
 
@@ -65,18 +67,23 @@ def _setting(pair: str) -> tuple[str, Any]:
 def _lesson(
     data: Annotated[str, Argument(help=_("A file, a saved lesson or the name of a bundled table."))],
     algorithm: Annotated[str | None, Option(help=" | ".join(PRESETS) + ". " + _("The default is id3."))] = None,
-    target: Annotated[str | None, Option(help=_("The column to predict. The default is the last."))] = None,
+    target: Annotated[
+        str | None, Option(help=_("The column to predict. The default is a guess, mostly the last."))
+    ] = None,
+    weight: Annotated[str | None, Option(help=_("The column that says how many rows each line stands for."))] = None,
     prune: Annotated[str | None, Option(help=" | ".join(PRUNERS))] = None,
     validation: Annotated[str | None, Option(metavar="FILE", help=_("Validation rows for pruning."))] = None,
     settings: Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help=_("Any other setting."))] = None,
     lang: Lang = None,
 ) -> Lesson:
-    options = dict(map(_setting, settings or [])) | ({"prune": prune} if prune else {})
+    options = dict(map(_setting, settings or [])) | {
+        name: value for name, value in (("prune", prune), ("weight", weight)) if value
+    }
     target, algorithm = options.pop("target", target), options.pop("algorithm", algorithm)
     validation = options.pop("validation", validation)
     options.pop("data", None)
     lesson = make_lesson(data, target, algorithm, validation, **options)
-    for guess in lesson.notes:
+    for guess in lesson.guesses:
         note(guess)
     if validation and not needs_validation(lesson.recipe):
         note(

@@ -9,7 +9,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from dtlearn.data.grid import Grid, from_frame, from_objects
-from dtlearn.data.reading.interpret import ColumnReader, Typing
+from dtlearn.data.reading.columns import ColumnReader, Typing
 from dtlearn.data.reading.match import match_rows
 from dtlearn.data.table import Column, Table
 from dtlearn.engine.predict import outputs
@@ -18,7 +18,7 @@ from dtlearn.explain.wording import rule_text
 from dtlearn.learning.learn import learn
 from dtlearn.learning.presets import make_recipe
 
-AS_GIVEN = Typing(keep_case=True)
+AS_GIVEN = Typing(keep_case=True, keep_na=True)
 
 
 class _Tree(BaseEstimator):

@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from dtlearn.data.grid import Reading
-from dtlearn.data.reading.interpret import Typing
+from dtlearn.data.reading.columns import Typing
 from dtlearn.engine.recipe import SETTINGS
 from dtlearn.learning.presets import PRESETS
 from tests.helpers import ROOT, run

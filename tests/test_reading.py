@@ -135,7 +135,7 @@ def test_choice_of_sheet():
         (["1 234", "−5", "$7.50"], ["1234", "-5", "7.5"]),
         (["45%", "7.1 %", "100%"], ["0.45", "0.071", "1"]),
         (["1.5", "NA", "N/A", "-", "", "?"], ["1.5", "?", "?", "?", "?", "?"]),
-        (["None", "NA", "TRUE", "007"], None),
+        (["None", "-", "TRUE", "007"], None),
         (["007", "010", "7"], None),
         (["01/02/2024", "02/01/2024", "1.2.2024"], None),
         (["１２", "3.5", "1e3"], ["12", "3.5", "1000"]),
@@ -199,7 +199,7 @@ def test_corrections_and_unknown_targets():
     table = frame("a,y; 1.5,p; 2.5,q; -999,p; oops,q; 3.5,?")
     model = dtlearn.fit(table, unknown_markers=["-999", "oops"])
     assert cells(model.lesson.fit.growth.source)[0][1] == ["1.5", "2.5", "?", "?"]
-    assert model.notes == ["Rows left out because “y” is unknown: 1."]
+    assert model.notes == ["Rows left out because “y” is unknown: 1.", "No target was named, so “y” is predicted."]
     with pytest.raises(InputError, match="lack these columns: a"):
         model.predict(frame("b,c; 1,2"))
 

@@ -5,7 +5,7 @@ A row's *id* is its number in the file, from 1, and added rows follow on. Deleti
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from annotated_types import Interval
@@ -42,4 +42,6 @@ class Edits:
             for row, cells in enumerate(rows, 1)
             if row not in deleted
         ]
-        return from_rows(grid.names, kept, declared=grid.declared, reading=Reading(separator=grid.reading.separator))
+        edited = from_rows(grid.names, kept)
+        reading = Reading(separator=grid.reading.separator)
+        return replace(grid, columns=edited.columns, lines=edited.lines, reading=reading, sheets=(), notes=())

@@ -163,8 +163,10 @@ def from_frame(frame: Any) -> Grid:
     declared = {}
     for name, (_label, series) in zip(names, frame.items(), strict=True):
         if series.dtype.kind in "iuf":
-            columns.append(series.to_numpy(dtype=float, na_value=np.nan, copy=True))
-            continue
+            data = series.to_numpy(dtype=float, na_value=np.nan, copy=True)
+            if series.dtype.kind == "f" or not (np.abs(data) >= 2**53).any():  # beyond that, two may become one
+                columns.append(data)
+                continue
         try:
             codes, values = series.factorize()
         except TypeError:

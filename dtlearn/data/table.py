@@ -11,6 +11,7 @@ from dtlearn.support.immutable import ReadOnlyArrays
 from dtlearn.support.lazy import lazy
 
 UNSEEN = -1.0  # the code of a value that the training table doesn't have
+YES = frozenset({"yes", "y", "true", "t", "1", "+", "+1", "pos", "positive", "是", "有", "买", "好", "阳性"})
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Table(Schema, ReadOnlyArrays):
     left_out: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
     unlabelled: np.ndarray | None = None  # (attributes, rows with an unknown target), which J48 consults
+    weighed_by: str | None = None  # the column that says how many rows each line of the file stands for
 
     def __len__(self) -> int:
         return len(self.y)
@@ -98,6 +100,13 @@ class Table(Schema, ReadOnlyArrays):
         if not self.target.declared:
             np.minimum.at(first, self.y, np.arange(len(self)))
         return np.argsort(first, kind="stable")
+
+    @property
+    def positive(self) -> int:
+        """The class that people look for: the one that means yes, or else the rarest."""
+        counts = np.bincount(self.y, self.weights, len(self.classes))
+        meant = [code for code, name in enumerate(self.classes) if name.lower() in YES and len(self.classes) == 2]
+        return meant[0] if meant else int(np.where(counts > 0, counts, np.inf).argmin())
 
     def share_in(self, other: "Table") -> float:
         """The share of these rows that the other table has too, cell for cell."""

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dtlearn.data.bins import bin_codes, binned_column
-from dtlearn.data.reading.interpret import as_categories
+from dtlearn.data.reading.columns import as_categories
 from dtlearn.data.table import Column, Schema, Table
 from dtlearn.engine.recipe import Recipe, criterion_of
-from dtlearn.i18n import InputError, _
+from dtlearn.i18n import InputError, _, listed, sentences
 from dtlearn.support.options import name_option
 
 
@@ -86,12 +86,13 @@ def _check(table: Table, recipe: Recipe) -> None:
             )
         )
     if not criterion.regression:
-        raise InputError(
-            _(
-                "The target “{name}” is continuous, and this algorithm needs classes. "
-                "Use cart for a regression tree, or bin the target, or set the task to classification.",
-                name=table.target.name,
-            )
+        advice = _(
+            "The target “{name}” is continuous, and this algorithm needs classes. "
+            "Use cart for a regression tree, or bin the target, or set the task to classification.",
+            name=table.target.name,
         )
+        few = sorted((len(c.labels or c.codes), c.name) for c in table.attributes if 1 < len(c.labels or c.codes) <= 10)
+        others = _("Or predict a column of classes: {names}.", names=listed((name for _count, name in few), 4))
+        raise InputError(sentences(advice, others if few else ""))
     if recipe.chi_square:
         raise InputError(_("The chi-square test counts classes, so it can't stop a regression tree."))

@@ -65,7 +65,7 @@ class Recipe:
         False,
         GROWING,
         N_("Few whole numbers are categories"),
-        N_("Reads a column of at most five whole numbers as codes."),
+        N_("Reads a run of at most five whole numbers from 0 or 1 as codes."),
     )
     min_cases: Amount = setting(
         0, GROWING, N_("Least rows in two branches"), N_("C4.5 and J48 use 2; worked examples have no minimum.")

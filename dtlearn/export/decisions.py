@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dtlearn.data.grid import Cells
+from dtlearn.data.reading.categories import GAPS
 from dtlearn.engine.predict import prepared
 from dtlearn.engine.rules import branch_conditions
 from dtlearn.engine.tree import Tree
@@ -28,8 +29,17 @@ class Decisions:
         self.tree, self.columns = tree, tree.preparation.schema.attributes
         self.names, self.regression = tree.schema.names, tree.schema.regression
         self.unknown = ["", "?", "？", *(data.typing.unknown_markers if data else ())]  # how the table writes a gap
+        self.unknown += [] if data is None else self._list_gap_words(data)
         self.blank = prepared(tree, np.full((len(self.names), 1), np.nan))
         self.spellings = [self._spellings(j, data) for j in range(len(self.names))]
+
+    def _list_gap_words(self, data: Data) -> list[str]:
+        """Words like NA that this table has, and never as a value."""
+        texts = {
+            text for cells in data.grid.columns if isinstance(cells, Cells) for text in cells.texts if len(text) < 5
+        }
+        values = {*self.unknown, *(value for column in self.columns for value in column.labels)}
+        return sorted(text for text in texts - values if text.lower() in GAPS)
 
     def _spellings(self, j: int, data: Data | None) -> dict[str, list[str]]:
         column = self.columns[j]

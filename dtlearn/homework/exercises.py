@@ -15,7 +15,8 @@ import numpy as np
 from annotated_types import Interval
 
 from dtlearn.data.grid import Grid, from_rows
-from dtlearn.data.reading.interpret import Typing, make_table
+from dtlearn.data.reading.columns import MOST_CODES, Typing
+from dtlearn.data.reading.interpret import make_table
 from dtlearn.engine.grow import grow
 from dtlearn.engine.growth import Growth
 from dtlearn.engine.search.candidates import Standing
@@ -159,7 +160,8 @@ def _worded(rows: list[list[int]], theme: int, numeric: bool) -> Grid:
 
 def _suits(grid: Grid, request: Request) -> bool:
     table = make_table(grid, Typing())
-    if any(column.codes or len(column.labels) == 1 for column in table.attributes) or len(table.classes) < 2:
+    few_numbers = request.numeric and len(np.unique(table.matrix[-1])) <= MOST_CODES  # ID3 might read them as codes
+    if few_numbers or any(len(column.labels) == 1 for column in table.attributes) or len(table.classes) < 2:
         return False
     growth = grow(table, PRESETS[request.algorithm])
     tree = growth.tree

@@ -8,12 +8,13 @@ from typing import Any
 from dtlearn.data import limits
 from dtlearn.data.catalogue import Book, bundled_grid, catalogue
 from dtlearn.data.grid import Grid, Reading, from_rows
-from dtlearn.data.reading.interpret import Typing
+from dtlearn.data.reading.columns import Typing
 from dtlearn.engine.partition import Choice
 from dtlearn.i18n import InputError, _
 from dtlearn.learning.compare import differing_settings
 from dtlearn.learning.presets import PRESETS
 from dtlearn.lesson.lesson import Data, Lesson
+from dtlearn.lesson.version_1 import pin_guesses
 from dtlearn.support.options import validate_options
 
 FORMAT, VERSION = "dtlearn lesson", 2
@@ -57,11 +58,16 @@ def _saved_grid(grid: Grid) -> _SavedGrid:
 def _from_version_1(saved: _Saved) -> _Saved:
     """Version 1 names no book, but an untouched bundled table brought its book's conventions with it."""
     assert saved.table is not None
-    typing = saved.typing | {"target": saved.typing.get("target") or saved.table.columns[-1]}
     dataset = catalogue().get(saved.name)
     untouched = dataset and _saved_grid(bundled_grid(saved.name)) == saved.table
-    book = Book.of(dataset) if dataset and untouched and Data.bundled(saved.name).retyped(typing).dataset else None
-    return replace(saved, version=2, typing=typing, book=book)
+    book = (
+        Book.of(dataset) if dataset and untouched and Data.bundled(saved.name).retyped(saved.typing).dataset else None
+    )
+    reads_codes = saved.settings.get("codes", saved.algorithm == "id3")
+    grid, typing = pin_guesses(saved.table.grid(), validate_options(Typing(), saved.typing), reads_codes)
+    return replace(
+        saved, version=2, table=replace(saved.table, declared=dict(grid.declared)), typing=asdict(typing), book=book
+    )
 
 
 def save(lesson: Lesson) -> bytes:
@@ -75,7 +81,7 @@ def save(lesson: Lesson) -> bytes:
         VERSION,
         data.name,
         _saved_grid(data.grid),
-        asdict(data.typing) | {"target": data.typing.target or data.grid.names[-1]},
+        asdict(data.roles),
         lesson.algorithm,
         dict(sorted(settings.items())),
         None if lesson.validation_grid is None else _saved_grid(lesson.validation_grid),
@@ -110,15 +116,18 @@ def load(content: bytes) -> Lesson:
         saved = validate_options(_Saved(), fields)
         if (table := saved.table) is None or not table.columns or saved.step < 0:
             raise ValueError("table")
+        saved = replace(saved, typing=saved.typing | {"target": saved.typing.get("target") or table.columns[-1]})
         saved = _from_version_1(saved) if saved.version < 2 else saved
-        data = Data(saved.name, table.grid()).retyped(saved.typing)
+        data = Data(saved.name, (saved.table or table).grid()).retyped(saved.typing)
         validation = saved.validation.grid() if saved.validation else None
         attached = {name: rows.grid() for name, rows in saved.attached.items()}
     except ValueError as error:
         raise InputError(f"{damaged} ({error})") from None
     if (book := saved.book) and book.dataset:
         # The file's own rows count, so a bundled table that has changed since is an edited one.
-        untouched = _saved_grid(bundled_grid(book.name)) == table and data.typing == Typing()
-        data = replace(data, dataset=replace(book, edited=book.edited or not untouched).dataset)
+        if data.typing == Typing(target=table.columns[-1]) and _saved_grid(bundled_grid(book.name)) == table:
+            data = replace(data, typing=Typing(), dataset=book.dataset)
+        else:
+            data = replace(data, dataset=replace(book, edited=True).dataset)
     choices = dict(saved.choices)
     return Lesson(data, saved.algorithm, saved.settings, validation, choices, saved.step, (), attached, saved.screen)

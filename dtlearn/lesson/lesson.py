@@ -10,14 +10,17 @@ import numpy as np
 
 from dtlearn.data.catalogue import Dataset, bundled_grid, catalogue
 from dtlearn.data.grid import Grid, Reading
-from dtlearn.data.reading.interpret import Typing, make_table
+from dtlearn.data.reading.columns import Typing
+from dtlearn.data.reading.interpret import make_table, settle_roles
 from dtlearn.data.reading.match import match_rows, match_table
+from dtlearn.data.reading.roles import list_other_targets
 from dtlearn.data.table import UNSEEN, Table
 from dtlearn.engine.grow import Choices
 from dtlearn.engine.predict import outputs
 from dtlearn.engine.recipe import Recipe
+from dtlearn.explain.growing.node import describe_codes
 from dtlearn.explain.growing.story import Growing
-from dtlearn.i18n import Note, not_a_choice
+from dtlearn.i18n import Note, _, listed, not_a_choice, sentences
 from dtlearn.learning.compare import Side
 from dtlearn.learning.evaluate import Evaluation, Plan, evaluate
 from dtlearn.learning.learn import learn, needs_validation
@@ -44,6 +47,23 @@ class Data:
         return make_table(self.grid, self.typing)
 
     @property
+    def roles(self) -> Typing:
+        """The typing with the guessed target and weights written in. It needs no table, so it helps to mend one."""
+        return settle_roles(self.grid, self.typing)
+
+    def describe_target(self) -> str:
+        """Nothing, unless it was guessed."""
+        if self.typing.target is not None or self.dataset:
+            return ""
+        guess = _("No target was named, so “{name}” is predicted.", name=self.table.target.name)
+        return sentences(guess, self.describe_other_targets())
+
+    def describe_other_targets(self) -> str:
+        table = self.table
+        names = list_other_targets(self.grid, table.target.name, {table.weighed_by, *table.left_out})
+        return _("Other likely targets: {names}.", names=listed(names)) if names else ""
+
+    @property
     def title(self) -> str:
         return self.dataset.title if self.dataset and not self.dataset.edited else self.name
 
@@ -53,7 +73,7 @@ class Data:
 
     def retyped(self, changes: Mapping[str, Any]) -> Self:
         typing = validate_options(self.typing, changes)
-        if typing.target == self.grid.names[-1]:  # naming the default changes nothing
+        if self.dataset and typing.target == self.grid.names[-1]:  # naming the book's target changes nothing
             typing = replace(typing, target=None)
         return self if typing == self.typing else replace(self, typing=typing, dataset=None)
 
@@ -118,6 +138,14 @@ class Lesson:
             if self.validation_table.share_in(self.data.table) == 1:
                 notes.insert(0, Note("Every validation row is also a training row. Is it the right file, or sheet?"))
         return notes
+
+    @property
+    def guesses(self) -> list[str]:
+        """For the command line and Python, which have no page that shows the target and the columns' types."""
+        coded = [column.name for column in self.data.table.attributes if column.codes and self.recipe.codes]
+        return list(
+            filter(None, [*map(str, self.notes), describe_codes(coded) if coded else "", self.data.describe_target()])
+        )
 
     def growing(self, depth: int | None = None) -> Growing:
         if depth is not None and not (isinstance(depth, Integral) and depth >= 0):

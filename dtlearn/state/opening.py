@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from dtlearn.data.catalogue import bundled_grid
 from dtlearn.data.grid import Grid
-from dtlearn.data.reading.interpret import Typing
+from dtlearn.data.reading.columns import Typing
 from dtlearn.i18n import InputError, language
 from dtlearn.lesson.file_format import load
 from dtlearn.lesson.lesson import Data, Lesson
@@ -43,6 +43,7 @@ def _for_columns(typing: Typing, grid: Grid) -> Typing:
         typing = replace(typing, target=None, task=None, target_bins=None)
     return replace(
         typing,
+        weight=typing.weight if typing.weight in grid.names else None,
         types={name: kind for name, kind in typing.types.items() if name in grid.names},
         include=tuple(name for name in typing.include if name in grid.names),
         exclude=tuple(name for name in typing.exclude if name in grid.names),

@@ -8,7 +8,7 @@ from typing import Any
 from dtlearn.data.catalogue import Book, catalogue
 from dtlearn.data.edits import Edits
 from dtlearn.data.grid import Reading
-from dtlearn.data.reading.interpret import Typing
+from dtlearn.data.reading.columns import Typing
 from dtlearn.engine.grow import Path
 from dtlearn.engine.partition import Choice
 from dtlearn.engine.recipe import Recipe

@@ -9,7 +9,7 @@ from dtlearn.criteria import CRITERIA
 from dtlearn.data.catalogue import Book, bundled_grid
 from dtlearn.data.edits import Edits
 from dtlearn.data.grid import Reading
-from dtlearn.data.reading.interpret import Typing
+from dtlearn.data.reading.columns import Typing
 from dtlearn.engine.recipe import Recipe
 from dtlearn.i18n import _
 from dtlearn.learning.presets import PORTABLE
@@ -119,17 +119,29 @@ def reread(state: State, name: str, value: Any) -> State:
 
 
 def retype(state: State, name: str, value: Any) -> State:
-    resets = {"task": None, "target_bins": None} if name == "target" else {}
-    return retype_all(state, resets | {name: None if value == "" else value})
+    return retype_all(state, {name: None if value == "" else value})
+
+
+def choose_target(state: State, last: str, name: str) -> State:
+    """`last` is the table's last column, which is no change for a bundled one."""
+    source = state.editing.setup.source
+    changes = {"target": None if source.book and name == last else name, "task": None, "target_bins": None}
+    return retype_all(state, changes | ({"weight": None} if source.typing.weight == name else {}))
+
+
+def choose_weight(state: State, before: str | None, name: str) -> State:
+    """The column that had the role becomes an attribute, or it would be guessed again."""
+    include = {*state.editing.setup.source.typing.include, before} - {None, name}
+    return retype_all(state, {"weight": name or None, "include": sorted(map(str, include))})
 
 
 def treat_as_unknown(state: State, text: str) -> State:
     return retype(state, "unknown_markers", [*state.editing.setup.source.typing.unknown_markers, text])
 
 
-def start_table(state: State, file: File) -> State:
+def start_table(state: State, file: File, target: str) -> State:
     """From a line of names. It is in use at once, so that what is typed into it is never a draft that could be lost."""
-    state = open_file(state, file, Reading("utf-8", ",", header=1))
+    state = retype(open_file(state, file, Reading("utf-8", ",", header=1)), "target", target)
     return replace(accept_table(state, 0), data_view="cells")
 
 

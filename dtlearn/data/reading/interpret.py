@@ -1,45 +1,39 @@
 """Grid -> Table. Types, unknowns and the order of values are decided here, once."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
 from dtlearn.data import limits
-from dtlearn.data.bins import Binning, bin_codes, binned_column
-from dtlearn.data.grid import Cells, Grid, as_cells
-from dtlearn.data.reading import categories, numbers
-from dtlearn.data.table import UNSEEN, Column, Table, no_such_column
+from dtlearn.data.bins import bin_codes, binned_column
+from dtlearn.data.grid import Grid
+from dtlearn.data.reading import categories, identifiers, roles
+from dtlearn.data.reading.categories import normalise
+from dtlearn.data.reading.columns import MOST_CODES, ColumnReader, Typing
+from dtlearn.data.table import Column, Table, no_such_column
 from dtlearn.i18n import InputError, Note, _
 
-MOST_CODES = 5
 MOST_NUMBERED_CLASSES = 20
 
 
-class NotANumber(InputError):
-    def __init__(self, text: str, message: str) -> None:
-        super().__init__(message)
-        self.text = text
+def settle_roles(grid: Grid, typing: Typing) -> Typing:
+    """With the target and the weights named or guessed, and every name spelled as the grid has it."""
+    loosely = {normalise(name): name for name in grid.names}
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return NotANumber, (self.text, str(self))
+    def spell(name: str) -> str:
+        if name not in grid.names and normalise(name) not in loosely:
+            raise no_such_column(name, grid.names)
+        return name if name in grid.names else loosely[normalise(name)]
 
-
-@dataclass(frozen=True)
-class Typing:
-    """The user's corrections to our guesses."""
-
-    target: str | None = None
-    types: dict[str, Literal["nominal", "numeric"]] = field(default_factory=dict)
-    task: Literal["classification", "regression"] | None = None
-    unknown_markers: tuple[str, ...] = ()  # besides blank and ?
-    include: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    decimal: Literal[".", ","] | None = None
-    keep_case: bool = False
-    target_bins: Binning | None = None
-    class_list: tuple[str, ...] = ()  # classes to list first, so that each keeps its colour; ties don't go by it
+    target, weight = (None if name is None else spell(name) for name in (typing.target, typing.weight))
+    types = {spell(name): kind for name, kind in typing.types.items()}
+    include, exclude = tuple(map(spell, typing.include)), tuple(map(spell, typing.exclude))
+    weight = weight or roles.guess_weight(grid, {target, *types, *include, *exclude})
+    target = target or roles.guess_target(grid, {weight, *include, *exclude})
+    if target == weight:
+        raise InputError(_("“{name}” can't be both the target and the count of rows.", name=target))
+    exclude += tuple(name for name in grid.ignored if name not in (*include, *exclude))
+    return replace(typing, target=target, weight=weight, types=types, include=include, exclude=exclude)
 
 
 def make_table(grid: Grid, typing: Typing) -> Table:
@@ -47,36 +41,32 @@ def make_table(grid: Grid, typing: Typing) -> Table:
         raise InputError(_("Only one column was found. A table needs an attribute and a target: check the separator."))
     if not len(grid):
         raise InputError(_("The table has a header but no rows."))
-    target_name = grid.names[-1] if typing.target is None else typing.target
-    for name in (target_name, *typing.types, *typing.include, *typing.exclude):
-        if name not in grid.names:
-            raise no_such_column(name, grid.names)
-    reader = ColumnReader(grid, typing)
+    typing = settle_roles(grid, typing)
+    target_name, reader = str(typing.target), ColumnReader(grid, typing)
     target, y = _read_target(reader, target_name)
-    columns = {name: reader.read(name) for name in grid.names if name != target_name and name not in typing.exclude}
+    known, others = ~np.isnan(y), [name for name in grid.names if name not in (target_name, typing.weight)]
+    columns = {name: _among(known, *reader.read(name)) for name in others if name not in typing.exclude}
     notes: list[Note] = []
     for name, (column, data) in list(columns.items()):
         if name not in typing.include and name not in typing.types and grid.declared.get(name) is None:
-            reason = categories.reason_to_leave_out(name, data, column.values) if len(columns) > 1 else None
-            doubt = categories.doubt_about(name, data, column.values) if column.values or len(columns) > 1 else None
+            reason = identifiers.reason_to_leave_out(name, data, column.values) if len(columns) > 1 else None
+            doubt = identifiers.doubt_about(name, data, column.values) if column.values or len(columns) > 1 else None
             notes += filter(None, [reason or doubt])
             if reason:
                 del columns[name]
     if gaps := categories.likely_gaps([*(column for column, _data in columns.values()), target]):
-        notes.insert(
-            0,
-            Note(
-                "“{text}” is read as a value in: {names}. If it means unknown, mark it so.",
-                text=next(iter(gaps.values())),
-                names=", ".join(list(gaps)[:8]),
-            ),
+        text, names = next(iter(gaps.values())), ", ".join(list(gaps)[:8])
+        notes.append(
+            Note("“{text}” is read as a value in: {names}. If it means unknown, mark it so.", text=text, names=names)
         )
+    if reader.gaps:
+        text, names = next(iter(reader.gaps.values())), ", ".join(list(reader.gaps)[:8])
+        notes.append(Note("“{text}” is read as unknown in: {names}.", text=text, names=names))
     notes += [*grid.notes, *reader.notes]
     if not columns:
         raise InputError(_("Every attribute is left out. Keep at least one."))
-    if len(target.labels) == 1 and typing.target is None:
-        notes.append(Note("The last column, “{name}”, has one value only. Is it really the target?", name=target_name))
-    known = ~np.isnan(y)
+    if len(target.labels) == 1:
+        notes.append(Note("“{name}” has one value only. Is it really the target?", name=target_name))
     if not known.all():
         notes.append(
             Note("Rows left out because “{name}” is unknown: {count}.", name=target_name, count=(~known).sum())
@@ -87,13 +77,42 @@ def make_table(grid: Grid, typing: Typing) -> Table:
         np.stack([data for _column, data in columns.values()]),
         y if target.numeric else np.nan_to_num(y).astype(np.intp),
         np.arange(len(grid)) + 1,
-        left_out=tuple(name for name in grid.names if name != target_name and name not in columns),
+        left_out=tuple(name for name in others if name not in columns),
         notes=tuple(notes),
     )
-    return table if known.all() else replace(table.take(np.flatnonzero(known)), unlabelled=table.matrix[:, ~known])
+    if not known.all():
+        table = replace(table.take(np.flatnonzero(known)), unlabelled=table.matrix[:, ~known])
+    return table if typing.weight is None else weigh(table, reader, typing.weight)
 
 
-def _read_target(reader: "ColumnReader", name: str) -> tuple[Column, np.ndarray]:
+def _among(rows: np.ndarray, column: Column, data: np.ndarray) -> tuple[Column, np.ndarray]:
+    """Without the values that only other rows have: a remark beneath a table must not become a branch."""
+    if rows.all() or column.numeric or column.declared:
+        return column, data
+    kept = np.unique(data[rows & ~np.isnan(data)])
+    codes = np.where(np.isin(data, kept), kept.searchsorted(data), np.nan)
+    return replace(column, values=tuple(column.labels[int(code)] for code in kept)), codes
+
+
+def weigh(table: Table, reader: ColumnReader, name: str) -> Table:
+    """Whole counts repeat their rows, so that folds and metrics are those of the table written out in full."""
+    counts = reader.read(name, "numeric")[1][table.numbers - 1]
+    if (bad := ~np.isfinite(counts) | (counts < 0)).any() or not counts.any():
+        row = reader.grid.lines[table.numbers[bad.argmax()] - 1]
+        raise InputError(
+            _("Row {row}: “{name}” must be a number of rows, and some must be above 0.", row=row, name=name)
+        )
+    if (counts == counts.round()).all() and counts.sum() <= limits.MAX_ROWS:
+        rows = np.arange(len(table)).repeat(counts.astype(int))
+    else:
+        table, rows = replace(table, weights=counts), np.flatnonzero(counts)
+    note = Note(
+        "“{name}” says how many rows each line stands for: {count:,.10g} in all.", name=name, count=counts.sum()
+    )
+    return replace(table.take(rows), notes=(note, *table.notes), weighed_by=name)
+
+
+def _read_target(reader: ColumnReader, name: str) -> tuple[Column, np.ndarray]:
     typing = reader.typing
     kinds = {"classification": "nominal", "regression": "numeric", None: typing.types.get(name)}
     asked = "numeric" if typing.target_bins else kinds[typing.task]
@@ -136,112 +155,3 @@ def _are_class_numbers(known: np.ndarray) -> bool:
         return False
     distinct = len(np.unique(known))
     return distinct <= MOST_CODES or distinct <= min(MOST_NUMBERED_CLASSES, len(known) / 2)
-
-
-def _few_whole_numbers(data: np.ndarray) -> tuple[float, ...]:
-    for sample in (data[:100], data):  # the first hundred rows settle it for most columns
-        distinct = np.unique(sample[~np.isnan(sample)])
-        if len(distinct) > MOST_CODES or (distinct != np.round(distinct)).any() or np.isinf(distinct).any():
-            return ()
-    return tuple(distinct.tolist())
-
-
-class ColumnReader:
-    """Reads one column at a time, with what the others reveal about how this file writes numbers."""
-
-    def __init__(self, grid: Grid, typing: Typing) -> None:
-        self.grid, self.typing = grid, typing
-        self.unknown: Collection[str] = numbers.UNKNOWN | set(typing.unknown_markers)
-        self.notes: list[Note] = []
-        self.evidence = {
-            name: numbers.decimal_evidence(column.texts[:100])
-            for name, column in zip(grid.names, grid.columns, strict=True)
-            if isinstance(column, Cells)
-        }
-
-    def read(self, name: str, kind: str | None = None, instead: np.ndarray | None = None) -> tuple[Column, np.ndarray]:
-        cells = self.grid.columns[self.grid.names.index(name)] if instead is None else instead
-        declared = self.grid.declared.get(name)
-        kind = kind or self.typing.types.get(name)
-        if kind is None and name in self.grid.declared:
-            kind = "numeric" if declared is None else "nominal"
-        if kind != "nominal" and (found := self.numbers(name, insist=kind == "numeric")) is not None:
-            data, decimal = found
-            return Column(name, codes=() if kind else _few_whole_numbers(data), decimal=decimal), data
-        cells = as_cells(cells)
-        if declared is not None:
-            values = tuple(value for value in declared if value not in self.unknown)
-            values += tuple(dict.fromkeys(t for t in cells.texts if t not in values and t not in self.unknown))
-            index = {value: code for code, value in enumerate(values)}
-            return Column(name, values, True), np.array([index.get(t, np.nan) for t in cells.texts], float)[cells.codes]
-        values, data, notes = categories.encode(name, cells, self.unknown, self.typing.keep_case)
-        self.notes += notes
-        return Column(name, values), data
-
-    def numbers(self, name: str, insist: bool, usual_decimal: str | None = None) -> tuple[np.ndarray, str] | None:
-        """The column as numbers, with its decimal mark, or None if it is a column of words."""
-        cells = self.grid.columns[self.grid.names.index(name)]
-        if not isinstance(cells, Cells):
-            if self.typing.unknown_markers:
-                markers = numbers.parse_all(self.typing.unknown_markers, ".")[0]
-                cells = np.where(np.isin(cells, markers), np.nan, cells)
-            return cells, "."
-        texts = cells.texts
-        if self.typing.unknown_markers:
-            texts = ["" if text in self.unknown else text for text in texts]
-        if not insist and (numbers.are_codes(texts) or not any(char.isdigit() for char in "".join(texts[:100]))):
-            return None
-        decimal = self._decimal(name, texts, usual_decimal)
-        parsed, is_word = numbers.parse_all(texts, decimal)
-        data = parsed[cells.codes]
-        if not is_word.any():
-            return data, decimal
-        strays, count = is_word[cells.codes], (~np.isnan(data)).sum()
-        mostly_numbers = count >= 2 * strays.sum() and (is_word.sum() <= 3 or strays.sum() <= 0.05 * count)
-        # 2, 3, 4, "5more" is a scale of categories; a word that occurs once among numbers is a slip.
-        if insist or (mostly_numbers and (strays.sum() == 1 or not _few_whole_numbers(data))):
-            first = strays.argmax()
-            raise NotANumber(
-                texts[cells.codes[first]],
-                _(
-                    "Row {row}, column “{name}”: “{text}” is not a number. "
-                    "Correct it, mark it as unknown, or make the column nominal.",
-                    row=self.grid.lines[first],
-                    name=name,
-                    text=texts[cells.codes[first]][:60],
-                ),
-            )
-        return None
-
-    def _decimal(self, name: str, texts: Sequence[str], usual: str | None) -> str:
-        if self.typing.decimal:
-            return self.typing.decimal
-        with_comma = [text for text in texts if "," in text]
-        proven = self.evidence[name] or numbers.decimal_evidence(with_comma[:1000])
-        for marks in (proven, set().union(*self.evidence.values())):
-            if len(marks) == 1:
-                return next(iter(marks))
-        if usual or proven or self.grid.reading.separator == ",":
-            return usual or "."
-        # Where semicolons part the cells, a dot is as likely to mark thousands as a comma is to mark decimals.
-        doubtful = with_comma or [text for text in texts if "." in text and self.grid.reading.separator == ";"]
-        if doubtful and not any(numbers.parse_all(texts, mark)[1].any() for mark in numbers.STYLES):
-            cells = as_cells(self.grid.columns[self.grid.names.index(name)]).tolist()
-            raise InputError(
-                _(
-                    "Row {row}, column “{name}”: the mark in “{text}” could be for decimals or thousands. "
-                    "Choose the decimal mark.",
-                    row=self.grid.lines[cells.index(doubtful[0])],
-                    name=name,
-                    text=doubtful[0],
-                )
-            )
-        return "."
-
-
-def as_categories(column: Column, data: np.ndarray) -> tuple[Column, np.ndarray]:
-    """A column of a few whole numbers, read as categories."""
-    codes = np.array(column.codes)
-    found = np.searchsorted(codes, data).clip(max=len(codes) - 1)
-    nominal = replace(column, values=tuple(column.text(code) for code in column.codes), declared=True)
-    return nominal, np.where(np.isnan(data), np.nan, np.where(codes[found] == data, found, UNSEEN))

@@ -7,8 +7,9 @@ import numpy as np
 from dtlearn.data.bins import bin_codes
 from dtlearn.data.grid import Grid, as_cells
 from dtlearn.data.reading import numbers
-from dtlearn.data.reading.categories import normalise, tidy
-from dtlearn.data.reading.interpret import ColumnReader, Typing
+from dtlearn.data.reading.categories import GAPS, normalise, tidy
+from dtlearn.data.reading.columns import ColumnReader, Typing
+from dtlearn.data.reading.interpret import weigh
 from dtlearn.data.table import UNSEEN, Column, Schema, Table
 from dtlearn.i18n import InputError, _, listed
 
@@ -36,7 +37,8 @@ def match_table(grid: Grid, like: Table, typing: Typing) -> Table:
         raise InputError(_("The target “{name}” is unknown in every row.", name=name))
     y = y[known] if target.numeric else y[known].astype(np.intp)
     matrix = np.ascontiguousarray(match_rows(grid, like, typing)[:, known])
-    return Table(like.attributes, target, matrix, y, known + 1)
+    table = Table(like.attributes, target, matrix, y, known + 1)
+    return weigh(table, reader, like.weighed_by) if like.weighed_by and like.weighed_by in grid.names else table
 
 
 def _find_names(grid: Grid, wanted: list[str]) -> list[str]:
@@ -59,8 +61,13 @@ def _encode(reader: ColumnReader, name: str, column: Column) -> tuple[np.ndarray
     for value, code in exact.items():
         key = _loose(value)
         loose[key] = UNSEEN if key in loose or reader.typing.keep_case else code  # AA and Aa stay apart
+    gaps = () if reader.typing.keep_na else GAPS - set(loose)
     codes = [
-        np.nan if text in reader.unknown else exact[text] if text in exact else loose.get(_loose(text), UNSEEN)
+        np.nan
+        if text in reader.unknown or text.lower() in gaps
+        else exact[text]
+        if text in exact
+        else loose.get(_loose(text), UNSEEN)
         for text in map(tidy, cells.texts)
     ]
     new = dict.fromkeys(text for text, code in zip(cells.texts, codes, strict=True) if code == UNSEEN)

@@ -1,4 +1,4 @@
-"""Numbers as people write them: decimal commas, thousands separators, percentages, currency signs."""
+"""Numbers as people write them: decimal commas, thousands separators, percentages, 125K, currency signs."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from decimal import Decimal
 import numpy as np
 
 UNKNOWN = frozenset({"", "?", "？"})
-# These mean "unknown" only among numbers. Among words, None and NA are values like any other.
+# These mean "unknown" among numbers. Among words, None and - are values like any other.
 UNKNOWN_NUMBER = UNKNOWN | {
     "na",
     "n/a",
@@ -35,6 +35,7 @@ STYLES = {
 _INFINITY = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
 _CURRENCY = re.compile(r"^([-+]?)[$€£¥] ?| ?[€£¥元]$")
 _NOT_PLAIN = re.compile(r"[^0-9.eE+\n-]")
+_POWERS = {"%": -2, "k": 3, "K": 3, "千": 3, "万": 4, "萬": 4}
 _LEADING_ZERO = re.compile(r"0\d+")
 
 
@@ -49,11 +50,12 @@ def parse(text: str, decimal: str) -> float | None:
     text = _bare(text)
     if _INFINITY.fullmatch(text):
         return -np.inf if text[0] == "-" else np.inf
-    digits = text.removesuffix("%").rstrip()
+    power = _POWERS.get(text[-1:])
+    digits = text[:-1].rstrip() if power else text
     if not STYLES[decimal].fullmatch(digits):
         return None
     digits = re.sub("[,' ’]" if decimal == "." else "[.' ’]", "", digits).replace(",", ".")
-    return float(Decimal(digits) / 100) if text.endswith("%") else float(digits)
+    return float(Decimal(digits).scaleb(power)) if power else float(digits)
 
 
 def parse_all(texts: Sequence[str], decimal: str) -> tuple[np.ndarray, np.ndarray]:
@@ -86,6 +88,12 @@ def decimal_evidence(texts: Iterable[str]) -> set[str]:
     return set(proofs) if len(proofs) > words else set()
 
 
-def are_codes(texts: Sequence[str]) -> bool:
-    """007 is a label: as a number it would lose its zeros."""
-    return all(text.isdigit() or text in UNKNOWN for text in texts) and any(map(_LEADING_ZERO.fullmatch, texts))
+def are_codes(name: str, texts: Sequence[str], rows: int) -> bool:
+    """Digits that would lose something as numbers: the zeros of 007, or the last of 18 digits."""
+    if not all(text.isdecimal() or text in UNKNOWN for text in texts):
+        return False
+    long = {text for text in texts if len(text) > 15}
+    if len(set(map(float, long))) < len(long):
+        return True
+    are_amounts = len(texts) > 5 and 2 * len(texts) > rows and not re.search(r"(?i)zip|code|phone|[编码号]", name)
+    return not are_amounts and any(map(_LEADING_ZERO.fullmatch, texts))

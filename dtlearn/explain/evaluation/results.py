@@ -116,11 +116,10 @@ def roc_blocks(result: Evaluation, positive: int) -> list[Block]:
 
 
 def evaluation_blocks(result: Evaluation, positive: str | None = None) -> list[Block]:
-    """The positive class is by default the first."""
     classes = result.tested.classes
     if positive and positive not in classes:
         raise not_a_choice(positive, "positive", classes)
-    code = classes.index(positive) if positive else 0
+    code = classes.index(positive) if positive else 0 if result.table.regression else result.table.positive
     confusion: list[Block] = (
         [] if result.tested.regression else [Heading(_("Confusion matrix"), 3), confusion_table(result)]
     )

@@ -1,5 +1,7 @@
 """A node by itself: its rows, its impurity, and why it stops."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from dtlearn import criteria
@@ -16,17 +18,16 @@ from dtlearn.notation.figures import amount, figure
 from dtlearn.notation.formula import MOST_TERMS, count, num, sigma, sym, total
 
 
+def describe_codes(names: Iterable[str]) -> str:
+    return _("Read as codes for categories, as they hold a short run like 0, 1, 2: {names}.", names=listed(names))
+
+
 def preparation_blocks(growth: Growth) -> list[Block]:
     """What was done to the table before growing."""
     table, source, preparation = growth.table, growth.source, growth.tree.preparation
     notes = []
     if preparation.coded:
-        notes.append(
-            _(
-                "Read as coded categories, as they have at most five different whole numbers: {names}.",
-                names=listed(table.names[j] for j in preparation.coded),
-            )
-        )
+        notes.append(describe_codes(table.names[j] for j in preparation.coded))
     for j in preparation.cuts:
         notes.append(_("“{name}” is binned: {ranges}.", name=table.names[j], ranges=listed(table.attributes[j].labels)))
     if len(table) < len(source):

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dtlearn.data.reading.categories import likely_gaps
-from dtlearn.data.reading.interpret import NotANumber
+from dtlearn.data.reading.columns import NotANumber
 from dtlearn.data.table import Table
 from dtlearn.explain.diagram import draw
 from dtlearn.explain.growing.node import preparation_blocks

@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from dtlearn.data.edits import Edits
-from dtlearn.data.grid import Reading
+from dtlearn.data.grid import Reading, unique_names
 from dtlearn.data.table import Table
 from dtlearn.i18n import _
 from dtlearn.lesson.lesson import Data
@@ -98,7 +98,7 @@ def new_table_form() -> None:
             me.messages.append(_("Name at least one attribute and the target, with commas between."))
             return
         csv.writer(line := io.StringIO()).writerow(columns)
-        me.send(tables.start_table, me.receive(_("My table"), line.getvalue().encode()))
+        me.send(tables.start_table, me.receive(_("My table"), line.getvalue().encode()), unique_names(columns)[0][-1])
 
     enter_field(st.text_area, _("Paste a table from a spreadsheet, a slide or a PDF"), "paste", height=180)
     button(_("Use the pasted table"), paste, type="primary")

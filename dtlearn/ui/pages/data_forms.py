@@ -45,13 +45,13 @@ def reading_form(content: bytes, reading: Reading, sheets: tuple[str, ...]) -> N
 def typing_form(data: Data) -> None:
     typing, names, retype = data.typing, data.grid.names, partial(sending, tables.retype)
 
-    def choose_target(name: str) -> None:  # a bundled table's own is no change
-        send(tables.retype, "target", None if data.dataset and name == names[-1] else name)
-
     def mark(text: str) -> None:
         send(tables.retype, "unknown_markers", comma_separated(text))
 
-    select(_("Target"), "target", typing.target or names[-1], choose_target, as_written(names))
+    select(_("Target"), "target", data.roles.target, sending(tables.choose_target, names[-1]), as_written(names))
+    weights = {"": _("One row")} | as_written(name for name in names if name != data.roles.target)
+    weight = data.roles.weight
+    select(_("Each line stands for"), "weight", weight or "", sending(tables.choose_weight, weight), weights)
     kinds = {"": _("Automatic"), "classification": _("Classification"), "regression": _("Regression")}
     select(_("Task"), "task", typing.task or "", retype("task"), kinds)
     markers = ", ".join(typing.unknown_markers)
@@ -59,13 +59,15 @@ def typing_form(data: Data) -> None:
     marks = {"": _("Automatic"), ".": "1,234.5", ",": "1.234,5"}
     select(_("Decimal mark"), "decimal", typing.decimal or "", retype("decimal"), marks)
     enter(st.checkbox, _("Letter case matters"), "case", typing.keep_case, retype("keep_case"))
+    enter(st.checkbox, _("NA is a value"), "na", typing.keep_na, retype("keep_na"))
 
 
 def columns_form(data: Data, table: Table | None) -> None:
     me, kinds = visitor(), {"nominal": _("nominal"), "numeric": _("numeric")}
     setup = me.state.editing.setup
     typing, coded = setup.source.typing, setup.recipe.codes
-    names = [name for name in data.grid.names if name != (data.typing.target or data.grid.names[-1])]
+    taken = data.roles.target, data.roles.weight
+    names = [name for name in data.grid.names if name not in taken]
     read = {} if table is None else {name: j for j, name in enumerate(table.names)}
     lines = []
     for name in names:

@@ -94,7 +94,8 @@ def _scores(setup: Setup, lesson: Lesson, result: Evaluation) -> None:
 
 def positive_class(result: Evaluation) -> int:
     classes = result.tested.classes
-    return classes.index(select_field(_("Positive class"), "positive", as_written(classes), width=220))
+    usual = classes[result.table.positive]
+    return classes.index(select_field(_("Positive class"), "positive", as_written(classes), usual, width=220))
 
 
 def _confusion(result: Evaluation, positive: int) -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from dtlearn.data.grid import from_rows
-from dtlearn.data.reading.interpret import NotANumber
+from dtlearn.data.reading.columns import NotANumber
 from dtlearn.data.reading.match import match_rows
 from dtlearn.explain.diagram import draw
 from dtlearn.explain.prediction import walk

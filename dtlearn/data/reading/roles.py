@@ -1,0 +1,112 @@
+"""Which column is to be predicted, and which one counts the rows."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from dtlearn.data import limits
+from dtlearn.data.grid import Grid, as_cells
+from dtlearn.data.reading import numbers
+from dtlearn.data.reading.categories import normalise
+from dtlearn.data.table import YES
+
+SAMPLE, FEW = 2000, 20  # rows that a guess looks at; values that a target with classes usually has at most
+_SURE = re.compile(r"target|labels?|outcome|survived|churn(ed)?|exited|attrition|标签|標籤|目标|是否存活|是否流失")
+_LIKELY = re.compile(r"class(es|name|label|value)?|y|decision|类别|類別|分类|类标号?")
+_POSSIBLE = re.compile(
+    r"diagnosis|species|result|response|default|status|type|quality|price|saleprice|是否.*|.*结果|诊断"
+)
+_ROW_NAME = re.compile(r"(.*[ _.-])?(id|name)|.*[编编序学]号|姓名|名称")
+_COUNT = re.compile(r"counts?|freq|frequency|n|num|rows|cases|人数|计数|频数|数量|样本数")
+
+
+class Glance(NamedTuple):
+    """At a column's first rows."""
+
+    values: frozenset[str]
+    cells: int  # that are known
+    numeric: bool
+
+    @property
+    def has_classes(self) -> bool:
+        is_whole = not self.numeric or all(re.fullmatch(r"[-+]?\d+(\.0*)?", value) for value in self.values)
+        return is_whole and 1 < len(self.values) <= min(FEW, self.cells - 1)
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return len(self.values) == 2 and not self.numeric and bool(self.values & YES)
+
+
+def _glance(grid: Grid, name: str) -> Glance:
+    column = grid.columns[grid.names.index(name)]
+    cells = as_cells(column[:: len(grid) // SAMPLE + 1]).tolist()  # spread out, as a file may be sorted by class
+    known = [cell for cell in cells if cell.lower() not in numbers.UNKNOWN_NUMBER]
+    numeric = all(any(numbers.parse(cell, mark) is not None for mark in numbers.STYLES) for cell in known[:20])
+    return Glance(frozenset(known if numeric else map(normalise, set(known))), len(known), numeric)
+
+
+def _word(name: str) -> str:
+    return re.sub(r"[\s._?？-]", "", name.lower())
+
+
+def _is_named(name: str) -> bool:
+    return bool(_SURE.fullmatch(_word(name)) or _LIKELY.fullmatch(_word(name)))
+
+
+def _can_be_predicted(name: str, glance: Glance) -> bool:
+    """A column of names would have a class for each row."""
+    different, named = len(glance.values), bool(_ROW_NAME.fullmatch(name.lower()))
+    if glance.cells >= (3 if named else 5) and different >= 0.9 * glance.cells and (named or not glance.numeric):
+        return False
+    return glance.cells > 0 and (glance.numeric or different <= limits.MAX_CLASSES)
+
+
+def guess_target(grid: Grid, taken: Collection[str | None] = ()) -> str:
+    """The last column that could be one, unless another's name says more. `taken` have other roles."""
+    if grid.target:
+        return grid.target
+    names = [name for name in grid.names if name not in taken and name not in grid.ignored] or list(grid.names)
+    ending = names[:-9:-1] if len(names) > 2 else []
+    last = next((name for name in ending if _can_be_predicted(name, _glance(grid, name))), names[-1])
+    if _is_named(last):
+        return last
+    has_x = any(_word(name) == "x" for name in names)  # then y is the other axis
+    for pattern in (_SURE, _LIKELY):
+        for name in (name for name in names if pattern.fullmatch(_word(name)) and not (has_x and _word(name) == "y")):
+            glance = _glance(grid, name)
+            if pattern is _SURE and (glance.has_classes or glance.numeric):
+                return name
+            # "class" may be a passenger's or a pupil's, so a last column that looks like an answer stays.
+            if glance.has_classes and not (_glance(grid, last).is_yes_or_no or _POSSIBLE.fullmatch(_word(last))):
+                return name
+    return last
+
+
+def list_other_targets(grid: Grid, target: str, taken: Collection[str | None]) -> list[str]:
+    """A few more that a user may have meant, the likeliest first."""
+    names = [name for name in grid.names if name != target and name not in taken]
+    named = [name for pattern in (_SURE, _LIKELY, _POSSIBLE) for name in names if pattern.fullmatch(_word(name))]
+    is_plain = target == grid.names[-1] and (_glance(grid, target).is_yes_or_no or _is_named(target))
+    ends = (
+        []
+        if is_plain
+        else [name for name in (grid.names[-1], grid.names[0]) if name in names and _glance(grid, name).has_classes]
+    )
+    return [name for name in dict.fromkeys([*named, *ends]) if _can_be_predicted(name, _glance(grid, name))][:3]
+
+
+def guess_weight(grid: Grid, taken: Collection[str | None]) -> str | None:
+    """The count column of a frequency table, in which each line is another combination of a few values."""
+    name = grid.weight or next((name for name in grid.names if _COUNT.fullmatch(_word(name))), None)
+    if name is None or name in taken:
+        return None
+    if grid.weight:
+        return name
+    others = [other for other in grid.names if other != name]
+    if len(others) < 2 or len(grid) > SAMPLE or not all(map(str.isdecimal, _glance(grid, name).values or ["?"])):
+        return None
+    glances = [_glance(grid, other) for other in others]
+    if not all(len(glance.values) <= (min(5, len(grid) / 2) if glance.numeric else FEW) for glance in glances):
+        return None
+    place = grid.names.index(name)
+    return name if len({(*row[:place], *row[place + 1 :]) for row in grid.rows()}) == len(grid) else None
