@@ -37,11 +37,12 @@ def saved(tmp_path):
     ("text", "target"),
     [
         ("class,cap,smell; bad,flat,sour; bad,bell,sour; ok,flat,none; ok,bell,sweet", "class"),
+        ("type,cap,habitat; p,flat,wood; e,bell,lawn; e,flat,path; p,bell,wood", "type"),
         ("Survived,class,port; 0,a,S; 1,b,C; 1,a,S; 0,b,Q", "Survived"),
         ("class,sex,bought; a,m,yes; a,f,no; b,m,no; b,f,yes", "bought"),
         ("x,y,colour; 1,1,red; 1,2,blue; 2,1,red; 2,2,blue", "colour"),
         ("legs,kind,name; 4,cat,Tom; 2,bird,Polly; 4,cat,Kit; 2,bird,Jay", "kind"),
-        ("a,b,who; " + "; ".join(f"p,{'kl'[n % 2]},{name}" for n, name in enumerate("Al Bo Cy Di Ed".split())), "b"),
+        ("a,b,who; " + "; ".join(f"p,{'kl'[n % 2]},{name}" for n, name in enumerate("ABCDE")), "b"),
         ("类别,颜色,形状; 甲,红,圆; 乙,绿,方; 甲,红,方", "类别"),
         ("temp,sky,count; 9.5,sun,40; 3.5,sun,2; 7.1,rain,3; 2.2,rain,35", "count"),
         (COUNTS, "go"),

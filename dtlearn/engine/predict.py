@@ -82,7 +82,7 @@ class NodeLosses(NamedTuple):
 
 
 def node_losses(tree: Tree, table: Table) -> NodeLosses:
-    result = NodeLosses(*np.zeros((3, len(tree.split_of))))
+    result, table = NodeLosses(*np.zeros((3, len(tree.split_of)))), tree.preparation.weigh(table)
     for nodes, rows, weights, ends in descend(tree, table.matrix):
         weights = weights if table.weights is None else weights * table.weights[rows]
         losses = weights * tree.loss.of_rows(table.y[rows], tree.prediction[nodes])

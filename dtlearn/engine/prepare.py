@@ -8,7 +8,7 @@ from dtlearn.data.bins import bin_codes, binned_column
 from dtlearn.data.reading.columns import as_categories
 from dtlearn.data.table import Column, Schema, Table
 from dtlearn.engine.recipe import Recipe, criterion_of
-from dtlearn.i18n import InputError, _, listed, sentences
+from dtlearn.i18n import InputError, _, listed, not_a_choice, sentences
 from dtlearn.support.options import name_option
 
 
@@ -20,6 +20,10 @@ class Preparation:
     coded: dict[int, Column]  # numeric columns that are read as categories
     cuts: dict[int, np.ndarray]  # (bins - 1,), ascending
     fills: dict[int, float]  # what an unknown becomes: the mode, the mean, or the code of a value "?"
+    class_weights: np.ndarray | None = None  # (classes,)
+
+    def weigh(self, table: Table) -> Table:
+        return table if self.class_weights is None else weigh_rows(table, self.class_weights)
 
     def apply(self, matrix: np.ndarray, fill: bool = True) -> np.ndarray:
         if not (self.coded or self.cuts or self.fills):
@@ -58,10 +62,32 @@ def prepare(table: Table, recipe: Recipe) -> tuple[Table, Preparation]:
                 fills[j] = float(known.mean() if column.numeric else _mode(known))
             elif recipe.unknown == "branch" and not column.numeric and len(known) < len(data):
                 fills[j], columns[j] = len(column.labels), replace(column, values=(*column.labels, "?"))
-    preparation = Preparation(table.schema, coded, cuts, fills)
+    preparation = Preparation(table.schema, coded, cuts, fills, weigh_classes(table, recipe))
     if coded or cuts or fills:
         table = replace(table, attributes=tuple(columns), matrix=preparation.apply(table.matrix))
-    return table, preparation
+    return preparation.weigh(table), preparation
+
+
+def weigh_rows(table: Table, class_weights: np.ndarray) -> Table:
+    """A class that training never saw weighs 1."""
+    weights = np.append(class_weights, np.ones(len(table.classes)))[table.y]
+    return replace(table, weights=weights if table.weights is None else weights * table.weights)
+
+
+def weigh_classes(table: Table, recipe: Recipe) -> np.ndarray | None:
+    """Balanced weights are scikit-learn's: rows / (classes × the class's rows)."""
+    if not (asked := recipe.class_weight):
+        return None
+    if table.regression:
+        raise InputError(
+            _("Class weights need classes, and the target “{name}” is continuous.", name=table.target.name)
+        )
+    if asked == "balanced":
+        counts = np.bincount(table.y, table.weights, len(table.classes))
+        return np.divide(counts.sum() / np.count_nonzero(counts), counts, np.ones(len(counts)), where=counts > 0)
+    if strange := [name for name in asked if name not in table.classes]:
+        raise not_a_choice(strange[0], name_option(recipe, "class_weight"), table.classes)
+    return np.array([asked.get(name, 1.0) for name in table.classes])
 
 
 def _mode(known: np.ndarray) -> float:

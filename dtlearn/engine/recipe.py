@@ -133,6 +133,13 @@ class Recipe:
         N_("What a new row does at a test that it has no value for."),
         {"same": N_("As in training"), "majority": N_("Stop at the node's majority")},
     )
+    class_weight: Literal["balanced"] | dict[str, Annotated[float, Interval(ge=1e-6, le=1e6)]] | None = setting(
+        None,
+        GROWING,
+        N_("Class weights"),
+        N_("A heavier class is missed less often. “Balanced” gives all classes the same total weight."),
+        portable=True,
+    )
     max_depth: Annotated[int, Ge(0)] | None = setting(
         None, STOPPING, N_("Greatest depth"), N_("The root is at depth 0. Empty means no limit."), portable=True
     )
@@ -222,6 +229,13 @@ class Recipe:
         PRUNING,
         N_("1-SE rule"),
         N_("Takes the smallest tree within one standard error of the best."),
+        portable=True,
+    )
+    max_leaves: Annotated[int, Ge(1)] | None = setting(
+        None,
+        PRUNING,
+        N_("Most leaves"),
+        N_("Cross-validation chooses among the subtrees up to this size."),
         portable=True,
     )
     seed: Annotated[int, Ge(0)] = setting(

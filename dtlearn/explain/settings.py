@@ -23,6 +23,7 @@ ALGORITHMS = {
         N_("The largest ratio, after a numeric attribute's gain pays for its cut."),
     ),
     "j48": (N_("J48 (Weka)"), N_("Weka's C4.5, rule for rule, with error-based pruning.")),
+    "cart-small": (N_("Small tree"), N_("CART, pruned by cross-validation to at most 15 leaves.")),
     "sliq": ("SLIQ", N_("CART's splits made breadth-first from presorted lists, with MDL pruning.")),
 }
 
@@ -41,6 +42,10 @@ def choice_text(name: str, value: object) -> str:
         return _("Yes") if value else _("No")
     if isinstance(value, tuple):
         return listed(getattr(item, "column", item) for item in value) or "—"
+    if isinstance(value, dict):
+        return listed(f"{key} = {weight:g}" for key, weight in value.items())
+    if value == "balanced":
+        return _("Balanced")
     if isinstance(value, str):
         return _(choices_of(name)[value])
     return "—" if value is None else f"{value:g}"

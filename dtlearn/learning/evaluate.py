@@ -10,6 +10,7 @@ from dtlearn.data.table import Table
 from dtlearn.engine.grow import Choices
 from dtlearn.engine.loss import Loss, choose_loss
 from dtlearn.engine.predict import outputs
+from dtlearn.engine.prepare import weigh_classes, weigh_rows
 from dtlearn.engine.recipe import Chance, Recipe
 from dtlearn.engine.sampling import batches, stratified_folds, stratified_share
 from dtlearn.engine.summary import summarise
@@ -73,6 +74,14 @@ class Evaluation(ReadOnlyArrays):
         return self.loss.mean(self.tested, self.baseline)
 
     @property
+    def weighted_loss(self) -> float | None:
+        """With each row weighed as the tree weighs it. None if all rows weigh the same."""
+        classes, weights = weigh_classes(self.table, self.recipe), self.tested.weights
+        if classes is not None:
+            weights = weigh_rows(self.tested, classes).weights
+        return None if weights is None else float(np.average(self.losses, weights=weights))
+
+    @property
     def validated_on_test_rows(self) -> bool:
         """Whether the user's validation table is, or is part of, the tested rows."""
         if self.validation is None or not needs_validation(self.recipe):
@@ -123,8 +132,9 @@ def evaluate(
                 output[:, held] = outputs(tree, tested.matrix[:, held])
                 predicted[held], baseline[held] = tree.loss.decide(output[:, held]), tree.prediction[tree.root]
                 leaves.append(len(tree.leaves))
-    if plan.method in ("kfold", "loo"):
+    if plan.method in ("kfold", "loo") or recipe.class_weight:
         # A fold's own majority shuns its test rows: under leave-one-out an even table would score 0.
+        # And a root with class weights doesn't predict the majority.
         everyone = summarise(table, np.arange(len(table)), table.weights, np.zeros(len(table), np.intp), 1)
         baseline[:] = choose_loss(table, recipe).decide(everyone.value)
     return Evaluation(plan, recipe, table, validation, folds, tested, fold_of, output, predicted, baseline, leaves)

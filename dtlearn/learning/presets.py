@@ -27,6 +27,7 @@ PRESETS = {
         prune="ebp",
     ),
     "cart": _CART,
+    "cart-small": replace(_CART, prune="ccp", max_leaves=15, max_depth=10, min_leaf=3),
     "sliq": replace(_CART, order="breadth", prune="mdl", mdl_code="sliq"),
 }
 PORTABLE = frozenset(name for name, declared in SETTINGS.items() if declared.portable)

@@ -16,7 +16,7 @@ from dtlearn.notation.figures import figure
 from dtlearn.notation.formula import count, num, size, sym
 from dtlearn.pruning.collapsing import collapse
 from dtlearn.pruning.pruner import Fit, Order, Pruner, Verdict
-from dtlearn.pruning.weakest_links import WeakestLinks, choose_alpha
+from dtlearn.pruning.weakest_links import WeakestLinks, choose_alpha, match_folds
 
 ALPHA_FOLDS = 10
 
@@ -29,7 +29,8 @@ class Link(NamedTuple):
 
 def cost_complexity(fit: Fit) -> Fit:
     links, alpha, verdicts = WeakestLinks(fit.tree, fit.recipe), fit.recipe.ccp_alpha, []
-    choice = choose_alpha(links, _inner_folds(fit.growth)) if alpha is None and len(links.alphas) > 1 else None
+    is_open = alpha is None and len(links.alphas) > 1
+    choice = choose_alpha(links, match_folds(links, _inner_folds(fit.growth))) if is_open else None
     stage = choice.stage if choice else int(links.stage_at(alpha or 0.0))
     # The cuts that lead to that subtree, then the link that is strong enough to stay.
     for node, cut_at in zip(links.order, links.stages.tolist(), strict=True):
@@ -107,7 +108,7 @@ PRUNER = Pruner(
     cost_complexity,
     working,
     Order.WEAKEST_FIRST,
-    settings=("ccp_cost", "ccp_alpha", "one_se", "seed"),
+    settings=("ccp_cost", "ccp_alpha", "one_se", "max_leaves", "seed"),
     regression=True,
     comparison=comparison,
     givens=givens,

@@ -1,7 +1,9 @@
 """The nested subtrees of cost-complexity pruning, and the cross-validation that picks one."""
 
 import heapq
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -121,17 +123,28 @@ class AlphaChoice:
     stage: int
 
 
-def choose_alpha(links: WeakestLinks, folds: list[tuple[Tree, Table]]) -> AlphaChoice:
-    """Each fold's own tree is pruned at the geometric means of neighbouring alphas and tried on its held-out rows."""
+class Fold(NamedTuple):
+    links: WeakestLinks  # of the tree that was grown without the test rows
+    test: Table
+    stages: np.ndarray  # for each subtree of the whole table's tree, this fold's that stands in for it
+
+
+def match_folds(links: WeakestLinks, folds: Iterable[tuple[Tree, Table]]) -> list[Fold]:
+    """Each fold's own tree is pruned at the geometric means of neighbouring alphas."""
     between = np.append(np.sqrt(links.alphas[:-1]) * np.sqrt(links.alphas[1:]), np.inf)
-    others = [(WeakestLinks(tree, links.recipe), test) for tree, test in folds]
-    sizes = np.array([test.weight for _other, test in others])
-    by_fold = np.array([other.losses(test)[other.stage_at(between)] for other, test in others])
+    others = ((WeakestLinks(tree, links.recipe), test) for tree, test in folds)
+    return [Fold(other, test, other.stage_at(between)) for other, test in others]
+
+
+def choose_alpha(links: WeakestLinks, folds: list[Fold]) -> AlphaChoice:
+    sizes = np.array([other.tree.preparation.weigh(test).weight for other, test, _stages in folds])
+    by_fold = np.array([other.losses(test)[stages] for other, test, stages in folds])
     errors = by_fold.sum(axis=0) / sizes.sum()
-    least = errors.min()
+    allowed = np.where(links.leaves <= (links.recipe.max_leaves or np.inf), errors, np.inf)
+    least = allowed.min()
     if links.tree.schema.regression:
-        spread = float((by_fold[:, errors.argmin()] / sizes).std(ddof=1) / np.sqrt(len(sizes)))
+        spread = float((by_fold[:, allowed.argmin()] / sizes).std(ddof=1) / np.sqrt(len(sizes)))
     else:
         spread = float(np.sqrt(max(least * (1 - least), 0) / sizes.sum()))
-    good_enough = errors <= (least + spread * links.recipe.one_se) * (1 + 1e-9) + 1e-12 * errors.max()
+    good_enough = allowed <= (least + spread * links.recipe.one_se) * (1 + 1e-9) + 1e-12 * errors.max()
     return AlphaChoice(errors, spread, int(np.flatnonzero(good_enough)[-1]))

@@ -59,7 +59,7 @@ def open_rows(file: File, content: bytes, like: Data) -> Grid:
 
 
 def make_lesson(setup: Setup, data: Data, validation: Grid | None) -> Lesson:
-    """Bins and orders for columns that this table doesn't have now are left out."""
+    """Bins, orders and weights for columns and classes that this table doesn't have now are left out."""
     columns, settings = {column.name: column for column in data.table.attributes}, dict(setup.settings)
     if "bins" in settings:
         settings["bins"] = [
@@ -67,6 +67,10 @@ def make_lesson(setup: Setup, data: Data, validation: Grid | None) -> Lesson:
         ]
     if "attribute_order" in settings:
         settings["attribute_order"] = [name for name in setup.recipe.attribute_order if name in columns]
+    if isinstance(weights := settings.get("class_weight"), dict):
+        settings["class_weight"] = {name: weight for name, weight in weights.items() if name in data.table.classes}
+    if data.table.regression:
+        settings.pop("class_weight", None)
     return Lesson(data, setup.algorithm, settings, validation, dict(setup.choices))
 
 

@@ -12,7 +12,7 @@ from dtlearn.engine.recipe import SETTINGS, Recipe
 from dtlearn.explain.settings import choices_of
 from dtlearn.i18n import InputError, _
 from dtlearn.ui.visitor import visitor
-from dtlearn.ui.widgets import Change, as_written, button, enter, select, select_many
+from dtlearn.ui.widgets import Change, as_written, button, enter, named, select, select_many
 
 WHOLE = [name for name, kind in get_type_hints(Recipe).items() if kind in (int, int | None)]
 
@@ -32,7 +32,7 @@ def setting_widgets(
 ) -> None:
     """`change` takes a setting's name and its new value."""
     for name in sorted(names, key=lambda name: isinstance(getattr(recipe, name), bool)):  # tick boxes last
-        if name == "chi_square" and table.regression:
+        if name in ("chi_square", "class_weight") and table.regression:
             continue
         declared, value = SETTINGS[name], getattr(recipe, name)
         label, slot, changed = _(declared.label), f"{key}-{name}", partial(change, name)
@@ -43,11 +43,31 @@ def setting_widgets(
                 enter(st.checkbox, label, slot, value, changed)
             elif name == "attribute_order":
                 select_many(label, slot, value, changed, as_written(table.names))
+            elif name == "class_weight":
+                class_weight_widgets(slot, value, table, changed)
             elif name == "validation_rows":
                 enter(st.text_input, label, slot, ", ".join(map(str, value)), partial(_choose_rows, table, changed))
             else:
                 _number(name, slot, value, changed)
             st.caption(_(declared.help))
+
+
+def class_weight_widgets(key: str, value: str | dict[str, float] | None, table: Table, change: Change) -> None:
+    kinds = {"": _("Equal"), "balanced": _("Balanced"), "typed": _("My own")}
+    ones = dict.fromkeys(table.classes, 1.0)
+
+    def choose_kind(kind: str) -> None:
+        change({"": None, "typed": ones}.get(kind, kind))
+
+    def weigh(weights: dict[str, float], name: str, weight: float) -> None:
+        change(weights | {name: weight})
+
+    select(_("Class weights"), key, "typed" if isinstance(value, dict) else value or "", choose_kind, kinds)
+    if isinstance(value, dict):
+        bounds: dict[str, Any] = {"min_value": 1e-6, "max_value": 1e6, "step": 1.0, "format": "%g"}
+        for code, name in enumerate(table.classes):
+            bounds |= named(name) | {"value": float(value.get(name, 1)), "change": partial(weigh, ones | value, name)}
+            enter(st.number_input, key=f"{key}-{code}", **bounds)
 
 
 def _choose_rows(table: Table, change: Change, text: str) -> None:

@@ -258,6 +258,7 @@ def test_remembered_work_opens_in_a_new_tab_until_it_is_cleared(visit, server):
     other = page.context.new_page()
     other.goto(server.url)
     the_work_is_there(other)
+    click(other, "CART")
     close_menu(page)
     shows(page, "Another tab has changed")
     click(other, "Settings")

@@ -70,6 +70,8 @@ def guess_target(grid: Grid, taken: Collection[str | None] = ()) -> str:
     last = next((name for name in ending if _can_be_predicted(name, _glance(grid, name))), names[-1])
     if _is_named(last):
         return last
+    first, end = names[0], _glance(grid, last)
+    is_answer = end.is_yes_or_no or _POSSIBLE.fullmatch(_word(last))
     has_x = any(_word(name) == "x" for name in names)  # then y is the other axis
     for pattern in (_SURE, _LIKELY):
         for name in (name for name in names if pattern.fullmatch(_word(name)) and not (has_x and _word(name) == "y")):
@@ -77,8 +79,12 @@ def guess_target(grid: Grid, taken: Collection[str | None] = ()) -> str:
             if pattern is _SURE and (glance.has_classes or glance.numeric):
                 return name
             # "class" may be a passenger's or a pupil's, so a last column that looks like an answer stays.
-            if glance.has_classes and not (_glance(grid, last).is_yes_or_no or _POSSIBLE.fullmatch(_word(last))):
+            if glance.has_classes and not is_answer:
                 return name
+    # Public tables often begin with their class. It takes a fitting name, and fewer values than the last column has.
+    if _POSSIBLE.fullmatch(_word(first)) and not (is_answer or end.numeric):
+        glance = _glance(grid, first)
+        return first if glance.has_classes and len(glance.values) < len(end.values) else last
     return last
 
 

@@ -68,6 +68,10 @@ def headline(result: Evaluation) -> list[Block]:
         _("Every test row is also a training row, so this says nothing of new rows. Is it the right file, or sheet?"),
         "warning",
     )
+    if (weighted := result.weighted_loss) is not None:
+        naive = sentences(
+            naive, _("With each row counted by its weight, the tree gets {score}.", score=score_phrase(table, weighted))
+        )
     return [Text(sentences(found, naive), "result"), *[again] * seen, *[warning] * result.validated_on_test_rows]
 
 
@@ -164,4 +168,5 @@ def evaluation_dict(result: Evaluation) -> dict[str, Any]:
         "confusion_entropy": plain(metrics.confusion_entropy(matrix)),
         "auc": plain([result.auc(k) for k in range(len(matrix))]),
         "baseline_accuracy": 1 - result.baseline_loss,
+        "weighted_accuracy": None if result.weighted_loss is None else 1 - result.weighted_loss,
     }

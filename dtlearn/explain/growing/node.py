@@ -22,12 +22,19 @@ def describe_codes(names: Iterable[str]) -> str:
     return _("Read as codes for categories, as they hold a short run like 0, 1, 2: {names}.", names=listed(names))
 
 
+def describe_class_weights(classes: Iterable[str], weights: np.ndarray) -> str:
+    each = listed(f"{name} {figure(weight)}" for name, weight in zip(classes, weights, strict=True))
+    return _("Each row counts with its class's weight: {weights}.", weights=each)
+
+
 def preparation_blocks(growth: Growth) -> list[Block]:
     """What was done to the table before growing."""
     table, source, preparation = growth.table, growth.source, growth.tree.preparation
     notes = []
     if preparation.coded:
         notes.append(describe_codes(table.names[j] for j in preparation.coded))
+    if preparation.class_weights is not None:
+        notes.append(describe_class_weights(table.classes, preparation.class_weights))
     for j in preparation.cuts:
         notes.append(_("“{name}” is binned: {ranges}.", name=table.names[j], ranges=listed(table.attributes[j].labels)))
     if len(table) < len(source):

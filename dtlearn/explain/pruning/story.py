@@ -228,6 +228,10 @@ def alpha_blocks(fit: Fit) -> list[Block]:
 
     header = [_("Tree"), "α", _("Leaves"), "R(T)", *([_("Cross-validated error")] if choice else [])]
     blocks = best_rows(header, -np.abs(np.arange(len(costs)) - fit.stage), row)
+    if choice and fit.recipe.max_leaves:
+        blocks.append(
+            Text(_("Only trees of at most {count} leaves may be chosen.", count=fit.recipe.max_leaves), "note")
+        )
     if choice and fit.recipe.one_se:
         blocks.append(
             Text(
