@@ -20,9 +20,10 @@ from dtlearn.explain.diagram import outline
 from dtlearn.explain.settings import which_tree
 from dtlearn.i18n import LANGUAGES, InputError, _, language, listed, speaking, system_language
 from dtlearn.learning.learn import needs_validation
-from dtlearn.learning.presets import PRESETS
+from dtlearn.learning.presets import EXPLORING, PRESETS
 from dtlearn.lesson.lesson import Lesson
 from dtlearn.lesson.sources import open_rows
+from dtlearn.notation.document import Details
 from dtlearn.pruning import PRUNERS
 from dtlearn.render.terminal import lines, printable
 from dtlearn.support import progress
@@ -66,7 +67,9 @@ def _setting(pair: str) -> tuple[str, Any]:
 
 def _lesson(
     data: Annotated[str, Argument(help=_("A file, a saved lesson or the name of a bundled table."))],
-    algorithm: Annotated[str | None, Option(help=" | ".join(PRESETS) + ". " + _("The default is id3."))] = None,
+    algorithm: Annotated[
+        str | None, Option(help=" | ".join(PRESETS) + ". " + _("The default is id3, or for explore cart-small."))
+    ] = None,
     target: Annotated[
         str | None, Option(help=_("The column to predict. The default is a guess, mostly the last."))
     ] = None,
@@ -95,16 +98,17 @@ def _lesson(
     return lesson
 
 
-def tree_command(summary: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    return lambda command: app.command(help=summary)(_with_lesson(command))
+def tree_command(summary: str, algorithm: str | None = None) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return lambda command: app.command(help=summary)(_with_lesson(command, algorithm))
 
 
-def _with_lesson(command: Callable[..., None]) -> Callable[..., None]:
+def _with_lesson(command: Callable[..., None], algorithm: str | None) -> Callable[..., None]:
     """Give a command DATA and the options that every command that grows a tree has, as its `lesson`."""
     shared, particular = inspect.signature(_lesson).parameters, list(inspect.signature(command).parameters.values())[1:]
 
     @wraps(command)
     def run(**given: Any) -> None:
+        given["algorithm"] = given["algorithm"] or algorithm
         with speaking(given["lang"]):
             command(_lesson(**{name: given.pop(name) for name in shared}), **given)
 
@@ -161,6 +165,27 @@ def fit(lesson: Lesson, as_json: Json = False) -> None:
     if lesson.fit.verdicts:
         note(which_tree(lesson.fit))
     say([*([f"[{' : '.join(model.classes)}]"] if len(model.classes) else []), *outline(model.tree), "", *model.rules()])
+
+
+@tree_command(_("Find a small tree worth showing, and say how good it is."), EXPLORING)
+def explore(
+    lesson: Lesson,
+    output: Annotated[Path | None, Option("-o", "--output", help=_("Write a summary: html, png, svg or pdf."))] = None,
+    as_json: Json = False,
+) -> None:
+    from dtlearn.explain.exploring import exploration_dict, summary_blocks
+
+    found = lesson.explore()
+    if output:
+        from dtlearn.export.files import check_not_an_input, write_files
+        from dtlearn.export.summary import write_summary
+
+        check_not_an_input(output, lesson.paths)
+        write_files(output.parent, {output.name: write_summary(found, lesson.data.title, output.suffix[1:].lower())})
+    if as_json:
+        print(json.dumps(exploration_dict(found), ensure_ascii=False))
+    elif not output:
+        say(lines(block for block in summary_blocks(found) if not isinstance(block, Details)))
 
 
 @tree_command(_("Print the full working."))

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from dtlearn.data.catalogue import Dataset, glossary
-from dtlearn.data.grid import number_text
+from dtlearn.data.grid import Grid, number_text
 from dtlearn.data.table import Schema, Table
 from dtlearn.engine.predict import mean_loss
 from dtlearn.engine.rules import Condition, branch_conditions, conditions, merged, rules
@@ -195,6 +195,17 @@ def data_table(
     if len(shown) < len(table.attributes):
         blocks.append(Text(_("Columns not shown: {count}.", count=len(table.attributes) - len(shown)), "note"))
     return blocks + more_note(len(rows) - len(lines))
+
+
+def first_rows(grid: Grid, table: Table, count: int) -> Tabular:
+    """As the file has them, with each column's role above it. The target comes first, so that it is in sight."""
+    roles = dict.fromkeys(table.left_out, _("left out")) | {
+        table.weighed_by: _("count"),
+        table.target.name: _("to predict"),
+    }
+    places = sorted(range(len(grid.names)), key=lambda j: grid.names[j] != table.target.name)[:60]
+    header = [Cell(f"{name} ({roles[name]})" if (name := grid.names[j]) in roles else name) for j in places]
+    return Tabular(header, [Row([Cell(row[j][:30]) for j in places]) for row in grid.rows(slice(count))], focus=0)
 
 
 def glossary_note(table: Schema) -> list[Block]:

@@ -30,6 +30,7 @@ PRESETS = {
     "cart-small": replace(_CART, prune="ccp", max_leaves=15, max_depth=10, min_leaf=3),
     "sliq": replace(_CART, order="breadth", prune="mdl", mdl_code="sliq"),
 }
+EXPLORING = "cart-small"  # the algorithm for a table that is too large to work by hand
 PORTABLE = frozenset(name for name, declared in SETTINGS.items() if declared.portable)
 
 

@@ -23,6 +23,7 @@ from dtlearn.explain.growing.story import Growing
 from dtlearn.i18n import Note, _, listed, not_a_choice, sentences
 from dtlearn.learning.compare import Side
 from dtlearn.learning.evaluate import Evaluation, Plan, evaluate
+from dtlearn.learning.explore import Exploration, explore
 from dtlearn.learning.learn import learn, needs_validation
 from dtlearn.learning.presets import make_recipe, portable
 from dtlearn.pruning.pruner import Fit
@@ -169,6 +170,9 @@ class Lesson:
             if not column.numeric and new.any()
         ]
         return outputs(tree, matrix), [*grid.notes, *notes]
+
+    def explore(self) -> Exploration:
+        return explore(self.data.table, self.recipe, self.validation_table, self.choices)
 
     def evaluate(self, plan: Plan, test: Grid | None = None) -> Evaluation:
         # Only a validation table that the user named: a book's own may be the very rows that are being tested.

@@ -138,6 +138,29 @@ class Diagram:
 
 
 @dataclass(frozen=True)
+class Branch:
+    """A node of a tree that is drawn for reading, with the branches that are unfolded beneath it."""
+
+    id: int
+    condition: str
+    outcome: str  # such as "69% churn"
+    rows: str  # such as "15% of rows"
+    share: float  # of all rows, which is its line's width
+    colour: int | None  # a class
+    shade: float  # from 0 to 1
+    folded: int = 0  # the leaves that are hidden beneath it
+    lit: bool = False
+    branches: "Sequence[Branch]" = ()
+
+    def walk(self) -> "Iterator[tuple[Branch, Branch | None, int]]":
+        """Each with its parent and its depth, from the top line down."""
+        stack: list[tuple[Branch, Branch | None, int]] = [(self, None, 0)]
+        while stack:
+            yield (item := stack.pop())
+            stack += [(child, item[0], item[2] + 1) for child in reversed(item[0].branches)]
+
+
+@dataclass(frozen=True)
 class Details:
     """More detail, offered but not shown."""
 
@@ -145,7 +168,7 @@ class Details:
     blocks: "Sequence[Block]"
 
 
-Block = Heading | Text | Equation | Tabular | Strip | Curve | Roc | Dealing | Diagram | Details
+Block = Heading | Text | Equation | Tabular | Strip | Curve | Roc | Dealing | Diagram | Branch | Details
 
 
 def unfold(blocks: Iterable[Block], most: float = math.inf) -> Iterator[Block]:

@@ -21,7 +21,7 @@ class MissingFont(InputError):
     pass
 
 
-def _text(text: str) -> str:
+def dot_text(text: str) -> str:
     """Graphviz expands \\N and the like even in HTML labels."""
     return escape(printable(text)).replace("\\", "\\\\").replace("]", "&#93;") or " "
 
@@ -35,9 +35,9 @@ def _label(box: Box, title: str, width: float) -> str:
     caption = box.caption + (f"  (+{box.hidden})" if box.hidden else "")
     return (
         '<<table border="0" cellspacing="0" cellpadding="1">'
-        f'<tr><td width="{width:.0f}"><b>{_text(title)}</b></td></tr>'
+        f'<tr><td width="{width:.0f}"><b>{dot_text(title)}</b></td></tr>'
         + (f'<tr><td><table border="0" cellspacing="0" cellpadding="0"><tr>{bar}</tr></table></td></tr>' if bar else "")
-        + f'<tr><td><font point-size="10">{_text(caption)}</font></td></tr></table>>'
+        + f'<tr><td><font point-size="10">{dot_text(caption)}</font></td></tr></table>>'
     )
 
 
@@ -45,7 +45,7 @@ def to_dot(diagram: Diagram, step: int | None = None, active: int | None = None)
     """With `step`, the tree as it stood then. Later nodes are invisible, not absent, so nothing moves."""
     font = {"fontname": FONT, "fontsize": "12"}
     key = " : ".join(
-        f'<font color="{colour(code)}">■</font> {_text(name)}' for code, name in enumerate(diagram.classes[:12])
+        f'<font color="{colour(code)}">■</font> {dot_text(name)}' for code, name in enumerate(diagram.classes[:12])
     )
     dot = graphviz.Digraph(
         "tree",
@@ -71,7 +71,7 @@ def to_dot(diagram: Diagram, step: int | None = None, active: int | None = None)
         width = max(44, text_width(box.title, 13), text_width(box.becomes, 13))
         dot.node(f"n{box.id}", _label(box, title, width), **style | line | mark)
         if box.parent is not None:
-            dot.edge(f"n{box.parent}", f"n{box.id}", f"< {_text(box.edge)} >", **line)
+            dot.edge(f"n{box.parent}", f"n{box.id}", f"< {dot_text(box.edge)} >", **line)
     return str(dot.source)
 
 
@@ -84,7 +84,7 @@ def roc_dot(roc: Roc) -> str:
     names = map(str, count())
 
     def pin(x: float, y: float, text: str = "") -> str:
-        look = {"label": f"<{_text(text)}>", "shape": "plain", "style": "solid"} if text else {}
+        look = {"label": f"<{dot_text(text)}>", "shape": "plain", "style": "solid"} if text else {}
         dot.node(name := next(names), pos=f"{2.4 * x:.4f},{2.4 * y:.4f}!", **look)
         return name
 

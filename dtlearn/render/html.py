@@ -9,6 +9,7 @@ from pathlib import Path
 from dtlearn.i18n import _
 from dtlearn.notation.document import (
     Block,
+    Branch,
     Cell,
     Curve,
     Dealing,
@@ -21,6 +22,7 @@ from dtlearn.notation.document import (
     Tabular,
     Text,
 )
+from dtlearn.render.flow import flow_html
 from dtlearn.render.palette import colour
 from dtlearn.render.plots import curve_svg, dealing_svg, roc_svg
 from dtlearn.render.screen_tree import diagram_svg
@@ -114,6 +116,9 @@ class Html:
 
     def diagram(self, block: Diagram) -> str:
         return f'<figure class="diagram" tabindex="0">{diagram_svg(block)}{legend(block)}</figure>'
+
+    def branch(self, block: Branch) -> str:
+        return flow_html(block)
 
     def details(self, block: Details) -> str:
         return f"<details><summary>{escape(block.summary)}</summary>{self.render(block.blocks)}</details>"

@@ -10,7 +10,7 @@ from dtlearn.engine.partition import Choice
 from dtlearn.homework.exercises import Request
 from dtlearn.i18n import LANGUAGES, not_a_choice
 from dtlearn.learning.learn import needs_validation
-from dtlearn.learning.presets import portable
+from dtlearn.learning.presets import EXPLORING, portable
 from dtlearn.practice.attempt import Attempt
 from dtlearn.state.model import LAST, OF_WORK, State, Work
 from dtlearn.state.setup import File, Setup, fingerprint, to_json
@@ -51,6 +51,14 @@ def choose_topics(state: State, topics: list[str]) -> State:
     return replace(state, topics=tuple(topics), lecture_step=0)
 
 
+def open_step(state: State, step: int) -> State:
+    return go_to(rest_at(state, "grow_step", step, False), "grow")
+
+
+def toggle_node(state: State, node: int) -> State:
+    return choose(state, "toggled", sorted(set(state.work.toggled) ^ {node}))
+
+
 def plan_test(state: State, name: str, value: Any) -> State:
     return choose(choose(choose(state, name, value), "fold_step", 0), "cell", None)
 
@@ -84,7 +92,7 @@ def _remember(work: Work) -> Work:
 
 def restart_players(work: Work) -> Work:
     step = LAST if work.at_end else work.grow_step
-    return replace(work, grow_step=step, prune_step=0, fold_step=0, subtree=None, cell=None)
+    return replace(work, grow_step=step, prune_step=0, fold_step=0, subtree=None, cell=None, toggled=(), node=None)
 
 
 def use_setup(state: State, setup: Setup) -> State:
@@ -110,6 +118,13 @@ def use_algorithm(state: State, algorithm: str) -> State:
     if algorithm == setup.algorithm:
         return state
     return use_setup(state, with_settings(replace(setup, algorithm=algorithm, choices=()), portable(setup.settings)))
+
+
+def find_small_tree(state: State) -> State:
+    """Of the visitor's settings, only those that say what they want from the data stay."""
+    setup = state.work.setup
+    settings = {name: value for name, value in setup.settings.items() if name in ("bins", "class_weight", "seed")}
+    return use_setup(state, with_settings(Setup(setup.source, EXPLORING), settings))
 
 
 def reset(state: State) -> State:

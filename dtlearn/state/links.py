@@ -16,6 +16,7 @@ from urllib.parse import quote, urlencode
 
 from dtlearn.data.catalogue import bundled_grid, catalogue, check_not_withdrawn
 from dtlearn.i18n import InputError, _, closest_language
+from dtlearn.learning.presets import EXPLORING
 from dtlearn.lesson.file_format import save
 from dtlearn.lesson.lecture import OWN
 from dtlearn.lesson.lesson import Lesson
@@ -62,7 +63,7 @@ def _encode(value: Any) -> str:
 
 def _decode(name: str, text: str) -> Any:
     """Numbers and truth values stay text, which their fields read."""
-    if name in ("topics", "cell"):
+    if name in ("topics", "cell", "toggled"):
         return list(filter(None, text.split(",")))
     if name.endswith("step"):
         return min(int(text[:10]), LAST) if text.isdecimal() else 0
@@ -149,7 +150,7 @@ def _steps(state: State, query: Mapping[str, str], lesson: File | None) -> Itera
         yield partial(actions.set_language, lang=closest_language(query["lang"]))
     is_fresh = state.work == State().work
     names_table = "own" not in query and bool(
-        {"data", "algorithm", "settings", "splits"} & set(query) or (state.page == "prune" and is_fresh)
+        {"data", "algorithm", "settings", "splits"} & set(query) or (state.page in ("prune", "explore") and is_fresh)
     )
     if names_table:
         yield partial(_open_table, query=query)
@@ -169,14 +170,14 @@ def _choose(state: State, name: str, text: str) -> State:
 
 
 def _open_table(state: State, query: Mapping[str, str]) -> State:
-    name = query.get("data", next(iter(catalogue())))
+    name = query.get("data", "heart" if state.page == "explore" else next(iter(catalogue())))
     check_not_withdrawn(name)
     if name not in catalogue():
         raise InputError(_("The link names a table that isn't bundled."))
     is_new = all(work.key != name or work == State().work for work in (state.work, *state.shelf))
     state = tables.find_table(state, name)
     setup = Setup.bundled(name)
-    setup = replace(setup, algorithm=query.get("algorithm", setup.algorithm))
+    setup = replace(setup, algorithm=query.get("algorithm", EXPLORING if state.page == "explore" else setup.algorithm))
     setup = actions.with_settings(setup, _read_json(query.get("settings", "{}"), "settings", dict))
     setup = validate_options(setup, {"choices": _read_json(query.get("splits", "[]"), "splits", list)})
     if state.page == "prune" and setup.recipe.prune == "none":

@@ -21,7 +21,19 @@ from dtlearn.lesson.lecture import USUAL
 from dtlearn.practice.attempt import Attempt
 from dtlearn.state.setup import File, Setup
 
-PAGES = ("grow", "data", "measures", "prune", "evaluate", "predict", "practise", "compare", "lecture", "homework")
+PAGES = (
+    "grow",
+    "data",
+    "explore",
+    "measures",
+    "prune",
+    "evaluate",
+    "predict",
+    "practise",
+    "compare",
+    "lecture",
+    "homework",
+)
 OWN_MARK = "✎ "
 LAST = 10**9  # a step that is the last of any story
 Index = Annotated[int, Interval(ge=0, le=LAST)]
@@ -58,9 +70,16 @@ class Work:
     attempts: dict[str, Attempt] = field(default_factory=dict)  # by the activity and the setup's fingerprint
     test: File | None = None
     batch: File | None = None  # rows to predict
+    asking: bool = False  # what to predict, since the table came
     at_end: bool = False  # of the growing, where the player then stays when the tree changes
 
-    grow_step: Index = shown(0, "step", *(page for page in PAGES if page not in ("prune", "evaluate", "lecture")))
+    grow_step: Index = shown(
+        0, "step", *(page for page in PAGES if page not in ("explore", "prune", "evaluate", "lecture"))
+    )
+
+    toggled: tuple[Index, ...] = shown((), "toggled", "explore")  # the nodes that were folded or unfolded
+    node: Index | None = shown(None, "node", "explore")
+    threshold: Annotated[int, Interval(ge=0, le=99)] = shown(50, "threshold", "explore")  # per cent
 
     column: str = shown("", "column", "data")
     first_row: Index = shown(0, "from", "data")

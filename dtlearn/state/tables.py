@@ -12,9 +12,9 @@ from dtlearn.data.grid import Reading
 from dtlearn.data.reading.columns import Typing
 from dtlearn.engine.recipe import Recipe
 from dtlearn.i18n import _
-from dtlearn.learning.presets import PORTABLE
+from dtlearn.learning.presets import EXPLORING, PORTABLE
 from dtlearn.lesson.lesson import Lesson
-from dtlearn.state.actions import adjust, choose, revise, with_settings
+from dtlearn.state.actions import adjust, choose, find_small_tree, revise, with_settings
 from dtlearn.state.model import LAST, SHOWN, State, Work
 from dtlearn.state.setup import File, Setup, Source
 from dtlearn.support.options import validate_options
@@ -52,9 +52,11 @@ def find_table(state: State, key: str) -> State:
 
 
 def pick_table(state: State, key: str) -> State:
-    """One that is first opened on the Prune page starts with its usual method, as that is what the page is for."""
+    """One that is first opened on Prune or Explore starts with the kind of tree that the page is for."""
     is_new = all(work.key != key for work in (state.work, *state.shelf))
     state = find_table(state, key)
+    if is_new and state.page == "explore":
+        return replace(state, work=replace(find_small_tree(state).work, history=()))
     return prune_as_usual(state, len(bundled_grid(key))) if is_new and state.page == "prune" else state
 
 
@@ -63,7 +65,8 @@ def open_file(state: State, file: File, reading: Reading | None = None) -> State
     setup = state.work.setup
     settings = {name: value for name, value in setup.settings.items() if name not in PORTABLE}
     source = Source(file.name, file, reading=reading or Reading())
-    return replace(state, draft=Work(Setup(source, setup.algorithm, settings)))
+    algorithm = "id3" if setup.algorithm == EXPLORING else setup.algorithm  # that was our choice, for that table
+    return replace(state, draft=Work(Setup(source, algorithm, settings)))
 
 
 def discard_draft(state: State) -> State:
@@ -74,8 +77,15 @@ def accept_table(state: State, rows: int) -> State:
     """The draft has been read, and has this many rows."""
     if (draft := state.draft) is None:
         return state
-    state = _take_up(discard_draft(state), replace(draft, title=_new_title(state, draft.setup.source.name), history=()))
+    title, asking = _new_title(state, draft.setup.source.name), draft.setup.source.typing.target is None
+    state = _take_up(discard_draft(state), replace(draft, title=title, history=(), asking=asking))
     return prune_as_usual(state, rows) if state.page == "prune" else state
+
+
+def answer(state: State, explore: bool) -> State:
+    """The target on show is the one to predict. `explore` goes on to a small tree."""
+    state = choose(state, "asking", False)
+    return replace(find_small_tree(state), page="explore") if explore else state
 
 
 def accept_lesson(state: State, lesson: Lesson) -> State:

@@ -77,6 +77,28 @@ def lines(
     )
 
 
+def errors_by_size(leaves: np.ndarray, series: Mapping[str, np.ndarray], title: str, marked: int) -> None:
+    """The sizes are evenly spaced, as on the slider above."""
+    frame = pd.concat(pd.DataFrame({"x": leaves, "y": y, "label": name}) for name, y in series.items())
+    x = alt.X(
+        "x:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=True), scale=alt.Scale(type="point", padding=0)
+    )
+    curves = (
+        alt.Chart(frame)
+        .mark_line(strokeWidth=2.5)
+        .encode(
+            x=x,
+            y=alt.Y("y:Q", title=title, scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=3)),
+            color=alt.Color("label:N", scale=alt.Scale(domain=list(series), range=list(LINES)), legend=_legend(2)),
+            strokeDash=alt.StrokeDash("label:N", scale=alt.Scale(domain=list(series)), legend=_legend(2)),
+        )
+    )
+    _show(
+        curves + alt.Chart(pd.DataFrame({"x": [leaves[marked]]})).mark_rule(color=LINES[2], strokeWidth=2).encode(x=x),
+        190,
+    )
+
+
 def distribution(table: Table, j: int | None) -> None:
     """Of one attribute by class, or with no attribute of the target itself. Each class has a named strip of its own."""
     column, data = (table.target, table.y.astype(float)) if j is None else (table.attributes[j], table.matrix[j])

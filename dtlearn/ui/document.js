@@ -9,6 +9,6 @@ export default function ({ parentElement, data, setTriggerValue }) {
   }
   root.onclick = root.onkeydown = ({ target, key }) => {
     const { jump, lights } = target.closest("[data-jump], [data-lights]")?.dataset ?? {};
-    if (data.pickable && (jump ?? lights) && (key ?? "Enter") === "Enter") setTriggerValue("picked", jump ?? lights);
+    if (data.pickable && (jump ?? lights) && (key ?? "Enter") === "Enter" && !(key && target.matches("button"))) setTriggerValue("picked", jump ?? lights);
   };
 }

@@ -16,6 +16,7 @@ from dtlearn.state import actions, tables
 from dtlearn.state.model import PAGES, State
 from dtlearn.ui import results
 from dtlearn.ui.documents import mount_styles, say
+from dtlearn.ui.question import ask_for_target
 from dtlearn.ui.sweeper import look_after
 from dtlearn.ui.toolbar import show_corner, show_toolbar
 from dtlearn.ui.vault import keep_in_browser
@@ -26,6 +27,7 @@ from dtlearn.ui.widgets import button, sending
 TITLES = {
     "grow": N_("Grow"),
     "data": N_("Data"),
+    "explore": N_("Explore"),
     "measures": N_("Measures"),
     "prune": N_("Prune"),
     "evaluate": N_("Evaluate"),
@@ -50,8 +52,11 @@ def navigate() -> None:
         st.session_state["dtlearn"] = Visitor(actions.start_afresh(State(lang=lang), secrets.randbelow(10**6)))
         look_after(visitor())
     me = visitor()
+    was_on = me.state.page
     me.begin_run()
     page = st.navigation([_page(name) for name in PAGES], position="top")
+    if me.state.page != was_on:  # a button has led to another page
+        st.switch_page(_page(me.state.page))
     me.send(actions.go_to, page.url_path or "grow")
     if not me.arrived:
         query = st.query_params.to_dict()
@@ -127,7 +132,8 @@ def show_page(name: str) -> None:
         return
     with patiently("page"):
         try:
-            import_module(f"dtlearn.ui.pages.{name}").show()
+            if not ask_for_target():
+                import_module(f"dtlearn.ui.pages.{name}").show()
         except InputError as error:
             say(str(error), "warning")
             _offer_ways_on()

@@ -19,10 +19,18 @@ export default function ({ data }) {
   // A list of the toolbar keeps the keys after its choice is made, when they are meant for the player.
   root.closings ??= new MutationObserver((changes) => {
     for (const { target, oldValue } of changes)
-      if (oldValue === "true" && target.ariaExpanded === "false" && target.matches(".st-key-toolbar [role=combobox]"))
+      if (oldValue === "true" && target.ariaExpanded === "false" && target.matches(":is(.st-key-toolbar, .st-key-question) [role=combobox]"))
         setTimeout(() => target === document.activeElement && target.blur());
   });
   root.closings.observe(document.body, { subtree: true, attributeFilter: ["aria-expanded"], attributeOldValue: true });
+  // Enter answers the question about the target, unless something else has the focus and a use for it.
+  root.onkeydown = (event) => {
+    const isFree = !event.composedPath()[0].closest?.("input, textarea, a, canvas, summary, [role=dialog], [role=option], .dt, .st-key-question button, .st-key-frame button");
+    const accept = document.querySelector(".st-key-accept button:enabled");
+    if (event.key !== "Enter" || !accept || !(isFree || event.target.closest(".st-key-uploader-table"))) return;
+    event.preventDefault();
+    accept.click();
+  };
   root.onkeyup = ({ key, target }) => {
     if (key !== "Enter" || !target.matches(ANSWER)) return;
     const next = !document.querySelector("[data-edited]") && document.querySelector(".st-key-continue button");

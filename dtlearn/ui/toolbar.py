@@ -14,6 +14,7 @@ from dtlearn.state import actions, tables
 from dtlearn.ui import results
 from dtlearn.ui.documents import say
 from dtlearn.ui.export_menu import show_export
+from dtlearn.ui.question import target_select
 from dtlearn.ui.settings import setting_widgets
 from dtlearn.ui.share_menu import show_share
 from dtlearn.ui.vault import keeping_form
@@ -36,12 +37,13 @@ def show_toolbar(hidden: bool) -> None:
         titles = {key: key for key in sorted(work.key for work in (state.work, *state.shelf) if work.title)}
         titles |= {name: dataset.title for name, dataset in catalogue().items()}
         unlabelled = {"label_visibility": "collapsed"}
-        select(_("Table"), "table", state.work.key, sending(tables.pick_table), titles, width=270, **unlabelled)
+        select(_("Table"), "table", state.work.key, sending(tables.pick_table), titles, width=215, **unlabelled)
         uploader(_("Upload a table"), "table", sending(tables.open_file))
+        _show_target()
         algorithms = {name: algorithm_name(name) for name in [*list(ALGORITHMS)[:3], setup.algorithm]}
         segments(_("Algorithm"), "algorithm", setup.algorithm, sending(actions.use_algorithm), algorithms)
         method, change = setup.recipe.prune, sending(actions.adjust, "prune")
-        select(_("Pruning method"), "pruning", method, change, _list_methods(method), width=215, **unlabelled)
+        select(_("Pruning method"), "pruning", method, change, _list_methods(method), width=205, **unlabelled)
         _show_menu(_("Settings"), "settings", _show_settings, 620)
         changed = [_(SETTINGS[name].label) for name in setup.settings if name != "prune"]
         if setup.choices or changed:  # outside the menu's label, as changing that would close it
@@ -51,6 +53,13 @@ def show_toolbar(hidden: bool) -> None:
         _show_menu(_("Export"), "export", show_export, 340)
     if hidden:
         st.container(key="unseen-toolbar").empty()
+
+
+def _show_target() -> None:
+    with suppress(InputError, results.Waiting, results.Stopped):
+        if not current().draft:
+            data = results.open_source(current().work.setup.source).data
+            target_select(_("Target"), "target", data, width=150, label_visibility="collapsed")
 
 
 def _list_methods(chosen: str) -> dict[str, str]:

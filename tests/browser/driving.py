@@ -74,7 +74,7 @@ def choose(page, label, option):
     settle(page)
 
 
-def upload(page, name, content, key="table", jobs=True):
+def upload(page, name, content, key="table", jobs=True, answer=True):
     file = {
         "name": name,
         "mimeType": "application/octet-stream",
@@ -82,7 +82,16 @@ def upload(page, name, content, key="table", jobs=True):
     }
     with page.expect_response(lambda response: response.request.method == "PUT"):
         page.locator(f".st-key-uploader-{key} input").set_input_files(file)
-    settle(page, jobs)
+    settle(page, jobs or (answer and key == "table"))
+    if answer and key == "table":
+        stay(page, jobs)
+
+
+def stay(page, jobs=True):
+    """Takes the guessed target, if the app asks, and stays on the page."""
+    if (buttons := page.locator(".st-key-accept button, .st-key-stay button")).count():
+        buttons.last.click()
+        settle(page, jobs)
 
 
 def downloaded(page, label):

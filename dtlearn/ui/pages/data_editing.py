@@ -75,7 +75,7 @@ def cells_form(data: Data, table: Table | None) -> None:
         key=editor.key,
         num_rows="dynamic",
         hide_index=True,
-        height=min(35 * max(len(editor.frame), 8) + 110, 560),
+        height=520,
         placeholder="",
         on_change=apply,
         column_config={

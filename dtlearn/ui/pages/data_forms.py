@@ -19,7 +19,8 @@ from dtlearn.state import actions, tables
 from dtlearn.state.model import State
 from dtlearn.state.setup import fingerprint
 from dtlearn.ui import charts
-from dtlearn.ui.visitor import send, visitor
+from dtlearn.ui.question import target_select
+from dtlearn.ui.visitor import current, send, visitor
 from dtlearn.ui.widgets import as_written, button, enter, enter_field, select, select_field, sending
 
 
@@ -48,7 +49,8 @@ def typing_form(data: Data) -> None:
     def mark(text: str) -> None:
         send(tables.retype, "unknown_markers", comma_separated(text))
 
-    select(_("Target"), "target", data.roles.target, sending(tables.choose_target, names[-1]), as_written(names))
+    if current().draft:  # otherwise the toolbar has it
+        target_select(_("Target"), "draft-target", data)
     weights = {"": _("One row")} | as_written(name for name in names if name != data.roles.target)
     weight = data.roles.weight
     select(_("Each line stands for"), "weight", weight or "", sending(tables.choose_weight, weight), weights)
