@@ -39,7 +39,13 @@ def _upload(page: Page, rows: int, name: str) -> float:
     content = table(rows).round(4).rename(columns={"y": name}).to_csv(index=False).encode()
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder) / f"{name}.csv").write_bytes(content)
-        return _poll(page, lambda: page.locator(".st-key-uploader-table input").set_input_files(path), f"“{name}”")
+
+        def upload() -> None:
+            page.locator(".st-key-uploader-table input").set_input_files(path)
+            page.get_by_text(f"{name} (to predict)").wait_for(timeout=200_000)
+            page.locator(".st-key-accept button, .st-key-stay button").last.click()
+
+        return _poll(page, upload, f"“{name}”")
 
 
 def _poll(page: Page, act: Callable[[], object], text: str) -> float:

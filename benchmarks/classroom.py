@@ -20,7 +20,7 @@ from websockets.asyncio.client import connect
 
 from benchmarks.tables import table
 from benchmarks.timing import header, row
-from tests.browser.driving import launch, serving, settle
+from tests.browser.driving import launch, serving, settle, stay
 
 STUDENTS, PAUSE = 60, 3.0
 SECONDS = int(os.environ.get("CLASSROOM_SECONDS", "60"))
@@ -81,6 +81,7 @@ def _heavy_visitors(url: str, folder: Path, started: Event, over: Event) -> None
                 process.nice(19)
         started.set()
         fitting.locator(".st-key-uploader-table input").set_input_files(gaps)
+        fitting.locator(".st-key-stay button").click(timeout=200_000)
         for number in count():
             if over.is_set():
                 break
@@ -88,6 +89,7 @@ def _heavy_visitors(url: str, folder: Path, started: Event, over: Event) -> None
             uploading.locator(".st-key-uploader-table input").set_input_files(copy)
             expect(uploading.get_by_role("combobox", name="Table")).to_have_value(f"✎ {copy.name}", timeout=200_000)
             settle(uploading)
+            stay(uploading)
 
 
 def run() -> None:

@@ -60,7 +60,7 @@ def test_printed_thresholds_part_the_rows_as_the_tree_does(values):
 def test_every_gain_is_zero(algorithm):
     model = dtlearn.fit(frame("k,a,b,y; c,0,0,N; c,0,1,Y; c,1,0,Y; c,1,1,N"), algorithm=algorithm)
     assert "k" not in {node["split"] for node in model.to_dict()["nodes"]}
-    assert len(model.rules()) == (1 if algorithm in ("j48", "c45-mdl", "sliq") else 4)
+    assert len(model.rules()) == (1 if algorithm in ("j48", "c45-mdl", "sliq", "cart-small") else 4)
     assert "undefined" not in model.explain()
 
 

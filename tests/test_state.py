@@ -294,7 +294,10 @@ def test_a_bad_part_of_a_link_gets_a_message(page, query):
 def test_a_sealed_file_opens_only_with_its_key():
     content = bytes(range(256)) * 9000
     pieces = [storage.seal_piece(content, k, KEY) for k in range(len(storage.name_pieces(File.of("", content), KEY)))]
-    assert len(pieces) == 2 and b"".join(storage.open_piece(piece, KEY) for piece in pieces) == content
+    assert (
+        len(pieces) == len(content) // storage.PIECE + 1 > 1
+        and b"".join(storage.open_piece(piece, KEY) for piece in pieces) == content
+    )
     assert storage.open_piece(pieces[0], b"x" * 32) is None
 
 

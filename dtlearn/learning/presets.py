@@ -27,7 +27,7 @@ PRESETS = {
         prune="ebp",
     ),
     "cart": _CART,
-    "cart-small": replace(_CART, prune="ccp", max_leaves=15, max_depth=10, min_leaf=3),
+    "cart-small": replace(_CART, prune="ccp", max_leaves=15, max_depth=10),
     "sliq": replace(_CART, order="breadth", prune="mdl", mdl_code="sliq"),
 }
 EXPLORING = "cart-small"  # the algorithm for a table that is too large to work by hand

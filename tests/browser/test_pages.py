@@ -237,11 +237,11 @@ def test_the_address_is_a_link_to_what_is_on_show(visit, path, clicks, text):
 
 def test_a_new_table_is_not_pruned_as_the_last_one_was(visit):
     page = visit('/?settings={"prune":"rep"}')
-    upload(page, "t.csv", "a,y\np,k\nq,l\nNA,k\np,k\nq,l\n")
+    upload(page, "t.csv", "a,y\nEU,k\nAS,l\nNA,k\nEU,k\nAS,l\n")
     expect(page.locator(".rows tbody tr")).to_have_count(5)
-    shows(page, "“N/A” is read as a value in: a.")
+    shows(page, "“NA” is read as a value in: a.")
     go_to(page, "Data")
-    click(page, "Treat “N/A” as unknown")
+    click(page, "Treat “NA” as unknown")
     go_to(page, "Grow")
     expect(page.locator(".rows tbody tr").nth(2)).to_contain_text("?")
     page.reload()
