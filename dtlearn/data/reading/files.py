@@ -1,25 +1,22 @@
 """The one reader: a file's bytes to a grid, for the app, the command line and Python."""
 
-import csv
-import io
 import json
 import re
 import subprocess
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from dtlearn.data import limits
 from dtlearn.data.grid import Grid, Reading, cell_text, from_rows
-from dtlearn.data.reading.layout import find_table, has_names
-from dtlearn.i18n import InputError, Note, _, not_a_choice
+from dtlearn.data.reading.layout import find_table
+from dtlearn.data.reading.separators import SEPARATORS as SEPARATORS
+from dtlearn.data.reading.separators import split_rows
+from dtlearn.i18n import InputError, Note, _
 
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 ENCODINGS = (*UNICODE, "gb18030", "big5hkscs", "cp1252")
-SEPARATORS = (",", ";", "\t", "|", "，", "；", " ")
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -46,7 +43,7 @@ def read_grid(content: bytes, reading: Reading | None = None, expected: Sequence
     reading = replace(reading, encoding=encoding)
     if re.match(r"(?:\s*+%.*+)*+\s*+@relation\b", text, re.IGNORECASE):
         return _read_arff(text, reading)
-    rows, separator = split_rows(text, reading.separator or _separator_around(expected, text))
+    rows, separator = split_rows(text, reading.separator, expected)
     return find_table(rows, replace(reading, separator=separator), expected)
 
 
@@ -73,85 +70,6 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
         raise InputError(
             _("The file can't be read as {encoding}. Choose another encoding.", encoding=encoding)
         ) from None
-
-
-def split_rows(text: str, separator: str | None = None) -> tuple[list[list[str]], str]:
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if hint := re.match(r'"?sep=(.)"?\n', text):  # Excel's own way to name the separator
-        separator, text = separator or hint[1], text[hint.end() - 1 :]
-    lines = [line for line in text[:200_000].split("\n")[:60] if line.strip()]
-    if not lines:
-        raise InputError(_("The file is empty."))
-    if separator in (None, ",", "，") and _mixes_commas(lines):
-        text, separator = text.replace("，", ","), ","
-    separator = separator or _find_separator(lines)
-    if separator not in SEPARATORS:
-        raise not_a_choice(separator, "separator", map(repr, SEPARATORS))
-    delimiter = separator
-    if separator == " ":
-        text = re.sub(r"(?m)^ +|(?<! ) ++$", "", re.sub(r"[\t\u3000\xa0]", "  ", text))
-        # Where wide gaps part every row alike, a single space belongs to its value ("very good").
-        gaps = {len(re.findall(r" {2,}", line)) for line in text[:200_000].split("\n")[:60][:-1] if "  " in line}
-        if len(gaps) == 1 and sum("  " in line.strip() for line in lines) > 0.8 * len(lines):
-            text, delimiter = re.sub(r" {2,}", "\t", text), "\t"
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    rows: list[list[str]] = []
-    try:
-        rows.extend(islice(reader, limits.MAX_ROWS + 100))
-        # A cell that spans lines is fine, unless those lines are whole rows that a stray quotation mark swallowed.
-        spanning = enumerate(rows) if reader.line_num > len(rows) else ()
-        torn = next((i for i, row in spanning if any(_holds_rows(cell, delimiter, lines[-1]) for cell in row)), None)
-    except csv.Error:
-        torn = len(rows)
-    if torn is None and text.count('"') % 2 and "\n" in "".join(rows[-1][-1:]).strip():
-        torn = len(rows) - 1
-    if torn is not None:
-        raise InputError(
-            _("Row {row} can't be read: a quotation mark is never closed, or a cell is far too long.", row=torn + 1)
-        )
-    limits.check_shape(len(rows) - 99, 0)
-    return rows, separator
-
-
-def _holds_rows(cell: str, delimiter: str, whole_row: str) -> bool:
-    parts = cell.split("\n")
-    return len(parts) > 1 and cell.count(delimiter) >= max(whole_row.count(delimiter), 1) * (len(parts) - 1)
-
-
-def _separator_around(names: Sequence[str], text: str) -> str | None:
-    """Known names in the first line show the separator. If one name is the whole line, nothing separates."""
-    first = text[:200_000].lstrip().splitlines()[:1]
-    if names and first and has_names([first[0].strip('"')], names):
-        return "|"
-    return next((mark for mark in SEPARATORS[:-1] if names and first and has_names(first[0].split(mark), names)), None)
-
-
-def _mixes_commas(lines: list[str]) -> bool:
-    """Typing with a Chinese keyboard leaves both kinds of comma; only taken together do they part all rows alike."""
-
-    def alike(marks: str) -> tuple[int, int]:
-        counts = Counter(sum(map(line.count, marks)) for line in lines)
-        return max(((agreeing, count) for count, agreeing in counts.items() if count), default=(0, 0))
-
-    return not any('"' in line for line in lines) and alike(",，") > max(map(alike, ",，;\t"))
-
-
-def _find_separator(lines: list[str]) -> str:
-    # A separator is in the header and in most rows. That rules out decimal commas and spaces inside values.
-    body = lines[len(lines) // 4 :] if len(lines) > 8 else lines
-    present = [mark for mark in SEPARATORS[:-1] if 2 * sum(mark in line for line in body) > len(body)]
-    header = next(
-        (line for line in lines if sum(map(str.isalnum, line)) and len(re.split(r"[\s,;|，；]+", line)) > 1), ""
-    )
-    if present == [","] and "," not in header and len(header.split()) == len(lines[-1].split()):
-        return " "
-    if len(present) < 2:
-        return present[0] if present else " "
-    import clevercsv
-
-    sample = "\n".join(line[:2000] for line in lines)
-    dialect = clevercsv.Detector().detect(sample, delimiters=present)
-    return dialect.delimiter if dialect and dialect.delimiter else present[0]
 
 
 def read_workbook(content: bytes, sheet: str | None = None) -> tuple[tuple[str, ...], str, list[list[str]]]:

@@ -86,7 +86,7 @@ def _reach(row: Row) -> int:
     return width
 
 
-def _is_number(cell: str) -> bool:
+def is_number(cell: str) -> bool:
     return any(numbers.parse(cell, mark) is not None for mark in numbers.STYLES)
 
 
@@ -109,14 +109,14 @@ def _first_table_row(rows: list[Row], usual: int) -> int:
 
 def _is_above_header(row: Row, rest: list[Row]) -> bool:
     """A title with commas in it, or the upper half of a two-row header: an odd row, and then a plain header."""
-    if len(rest) < 4 or _are_row_names(rest) or not (_filled(row) < _filled(rest[0]) or any(map(_is_number, row))):
+    if len(rest) < 4 or _are_row_names(rest) or not (_filled(row) < _filled(rest[0]) or any(map(is_number, row))):
         return False
     for j, cell in enumerate(map(str.strip, rest[0])):
         below = [other for other in _column(rest[1:], j) if not _is_unknown(other)]
-        if cell and (_is_number(cell) or cell in below):
+        if cell and (is_number(cell) or cell in below):
             return False
     last = _column(rest[1:], _reach(rest[0]) - 1)
-    return len(set(last)) < len(last) or all(map(_is_number, last))
+    return len(set(last)) < len(last) or all(map(is_number, last))
 
 
 def _are_row_names(rows: list[Row]) -> bool:
@@ -127,7 +127,7 @@ def _is_footer(rows: list[Row], usual: int) -> bool:
     j, first = next((j, cell.strip()) for j, cell in enumerate(rows[-1]) if cell.strip())
     rest = [cell.strip() for cell in rows[-1][j + 1 :]]
     is_remark = not any(rest) and usual > 1 and (len(first) > 12 or bool(re.search("[ :：]", first)))
-    is_total = TOTAL.fullmatch(first) and all(_is_number(cell) or _is_unknown(cell) for cell in rest)
+    is_total = TOTAL.fullmatch(first) and all(is_number(cell) or _is_unknown(cell) for cell in rest)
     return bool(is_remark or is_total) and first not in _column(rows[-SAMPLE:-1], j)
 
 
@@ -143,8 +143,8 @@ def _like_data(rows: list[Row]) -> float:
         known = [other for other in below[:50] if not _is_unknown(other)]
         if cell in numbers.UNKNOWN or not known:
             continue
-        if all(map(_is_number, known)):
-            if not (_is_number(cell) or _is_unknown(cell)):
+        if all(map(is_number, known)):
+            if not (is_number(cell) or _is_unknown(cell)):
                 return 0
             alike += [True, True]  # a number for a name is stronger evidence than a word that recurs
         elif len(set(below)) < len(below) or cell in below or j == len(first) - 1:  # names or codes prove nothing

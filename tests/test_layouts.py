@@ -1,0 +1,82 @@
+"""Encodings, layouts and formats that course files come in."""
+
+import csv
+import io
+import random
+
+import pytest
+
+from dtlearn import InputError
+from dtlearn.data.grid import Reading
+from dtlearn.data.reading.files import read_grid
+
+WEATHER = "sky,wind,go; sun,low,yes; rain,low,no; sun,high,no; rain,high,no; sun,low,yes"
+
+
+def read(text, expected=(), **reading):
+    return read_grid(text.encode() if isinstance(text, str) else text, Reading(**reading), expected)
+
+
+def lines(text):
+    return text.replace("; ", "\n") + "\n"
+
+
+def cells(grid):
+    return [list(grid.names), *grid.rows()]
+
+
+def table(text):
+    return [line.split(",") for line in text.split("; ")]
+
+
+def notes(grid):
+    return " ".join(map(str, grid.notes))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a;y\n1,5;p\n2,5;q", [["a", "y"], ["1,5", "p"], ["2,5", "q"]]),
+        ("a y" + "\n1,5 p" * 30, [["a", "y"]] + [["1,5", "p"]] * 30),
+        ("a;y" + "\nu,v,w,x;p" * 30, [["a", "y"]] + [["u,v,w,x", "p"]] * 30),
+        ("a,y" + "\nu;v;w,p" * 30, [["a", "y"]] + [["u;v;w", "p"]] * 30),
+        ("a,y" + "\n你好，世界,p" * 30, [["a", "y"]] + [["你好，世界", "p"]] * 30),
+        ("a b,y z\nc d,e f", table("a b,y z; c d,e f")),
+        ("mark     go\nvery good  yes\nbad      no", table("mark,go; very good,yes; bad,no")),
+        ("sky\t\tgo\novercast\tyes\nsun\t\tno\nrainy day\tno", table("sky,go; overcast,yes; sun,no; rainy day,no")),
+        ("Weather data\na\ty\np\tk\nq\tl", table("a,y; p,k; q,l")),
+        ("'a','y'\n'p, q','k'\n'?','l'", [["a", "y"], ["p, q", "k"], ["?", "l"]]),
+        ("era,y\n'90s,k\n'80s,l\nkids',k", table("era,y; '90s,k; '80s,l; kids',k")),
+        ('a,y\n"Hello, there\nsecond line",k\np,l', [["a", "y"], ["Hello, there\nsecond line", "k"], ["p", "l"]]),
+    ],
+)
+def test_the_separator_and_quotes_are_found(text, expected):
+    assert cells(read(text)) == expected
+
+
+@pytest.mark.parametrize("text", ['a,y; p,k; ",l; ",k; q,l', 'a,b,y; p,u,k; q,u,"l; p,v,k; q,v,l"; p,u,k'])
+def test_stray_quotation_marks_swallow_no_row(text):
+    with pytest.raises(InputError, match="Row 3 can't be read"):
+        read(lines(text))
+
+
+@pytest.mark.parametrize(("name", "value"), [("x", "b"), ("blood pressure", "very high"), ("x", "1,5")])
+def test_new_rows_of_one_column(name, value):
+    assert cells(read(f"{name}\n{value}\n", [name])) == [[name], [value]]
+
+
+def test_any_written_table_is_read_back():
+    words = ["sun", "very good", "a,b", "x;y", "it's", '5" disk', "晴，雨", "p|q", "two\nlines", "#1", "R&D", "<=30"]
+    for seed in range(300):
+        rng = random.Random(seed)
+        pools = [
+            rng.choice([rng.sample(words, 3), ["1,5", "2,25", "7"], ["0.5", "12", ""]])
+            for _ in range(rng.randint(1, 5))
+        ]
+        rows = [[*(f"name {j}" if seed % 2 else f"n{j}" for j in range(len(pools))), "y"]]
+        rows += [[*map(rng.choice, pools), rng.choice("kl")] for _ in range(rng.randint(3, 30))]
+        quoting, ending = rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]), rng.choice(["\n", "\r\n"])
+        csv.writer(
+            file := io.StringIO(), delimiter=rng.choice(",;\t|"), quoting=quoting, lineterminator=ending
+        ).writerows(rows)
+        assert cells(read(rng.choice(["", "My data\n", "# one, two; three\n"]) + file.getvalue())) == rows, seed
