@@ -9,6 +9,7 @@ import pytest
 from dtlearn import InputError
 from dtlearn.data.grid import Reading
 from dtlearn.data.reading.files import read_grid
+from dtlearn.i18n import speaking
 
 WEATHER = "sky,wind,go; sun,low,yes; rain,low,no; sun,high,no; rain,high,no; sun,low,yes"
 
@@ -80,3 +81,27 @@ def test_any_written_table_is_read_back():
             file := io.StringIO(), delimiter=rng.choice(",;\t|"), quoting=quoting, lineterminator=ending
         ).writerows(rows)
         assert cells(read(rng.choice(["", "My data\n", "# one, two; three\n"]) + file.getvalue())) == rows, seed
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize(
+    ("header", "encoding"), [("年龄,收入", "gb18030"), ("größe,kauf", "cp1252"), ("a,y", "utf-16")]
+)
+def test_a_guessed_encoding_is_named(header, encoding, lang):
+    content = (header + "".join(f"\n{20 + i % 41},{37 * i}" for i in range(1500))).encode(encoding)
+    with speaking(lang):
+        grid = read(content)
+    assert (",".join(grid.names), encoding in notes(grid)) == (header, True)
+    assert not read(content, encoding=encoding).notes
+
+
+def test_one_stray_byte_among_utf8_is_noted():
+    content = ("city,y\n" + "Zürich,k\n" * 400).encode()
+    assert not read(content).notes
+    assert "not UTF-8" in notes(read(content + b"Gen\xe8ve,l\n"))
+
+
+@pytest.mark.parametrize(("rows", "message"), [(1, "not a table"), (100, "Row 102 holds a NUL byte")])
+def test_a_nul_byte_gets_a_message(rows, message):
+    with pytest.raises(InputError, match=message):
+        read("a;y\n" + "1,5;k\n" * rows + "2\0;l\n")

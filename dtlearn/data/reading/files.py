@@ -39,12 +39,41 @@ def read_grid(content: bytes, reading: Reading | None = None, expected: Sequence
         guessed = len(sheets) > 1 and reading.sheet is None
         notes = [Note("Of the workbook's {count} sheets, “{sheet}” is read.", count=len(sheets), sheet=sheet)] * guessed
         return replace(grid, sheets=sheets, notes=(*notes, *grid.notes))
+    return _read_text(content, reading, expected)
+
+
+def _read_text(content: bytes, reading: Reading, expected: Sequence[str]) -> Grid:
     text, encoding = decode(content, reading.encoding)
-    reading = replace(reading, encoding=encoding)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        raise InputError(
+            _(
+                "Row {row} holds a NUL byte: the file is damaged, or is not text in {encoding}.",
+                row=text.count("\n", 0, text.index("\0")) + 1,
+                encoding=encoding,
+            )
+        )
+    grid = _parse(text, replace(reading, encoding=encoding), expected)
+    if reading.encoding or encoding.startswith("utf-8"):
+        return grid
+    return _add_notes(
+        grid,
+        Note(
+            "The file is not UTF-8, and is read as {encoding}. If words look wrong, choose another encoding.",
+            encoding=encoding,
+        ),
+    )
+
+
+def _parse(text: str, reading: Reading, expected: Sequence[str]) -> Grid:
     if re.match(r"(?:\s*+%.*+)*+\s*+@relation\b", text, re.IGNORECASE):
         return _read_arff(text, reading)
     rows, separator = split_rows(text, reading.separator, expected)
     return find_table(rows, replace(reading, separator=separator), expected)
+
+
+def _add_notes(grid: Grid, *notes: Note) -> Grid:
+    return replace(grid, notes=(*notes, *grid.notes))
 
 
 def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
@@ -65,7 +94,7 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     if encoding is None:
         raise InputError(_("This is not a table, or its encoding is not one we know. Save it as CSV (UTF-8) or xlsx."))
     try:
-        return content.decode(encoding).removeprefix("\ufeff").rstrip("\x1a"), encoding
+        return content.decode(encoding).removeprefix("\ufeff").rstrip("\x1a\0"), encoding
     except (UnicodeError, LookupError):
         raise InputError(
             _("The file can't be read as {encoding}. Choose another encoding.", encoding=encoding)
