@@ -105,3 +105,65 @@ def test_one_stray_byte_among_utf8_is_noted():
 def test_a_nul_byte_gets_a_message(rows, message):
     with pytest.raises(InputError, match=message):
         read("a;y\n" + "1,5;k\n" * rows + "2\0;l\n")
+
+
+ARFF = "@relation r\n@attribute a {x,y}\n@attribute n numeric\n@attribute c {p,q}\n@data\nx,0,p\ny,2,q\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("numeric", "INTEGER [0,9]"),
+        ("numeric", "real[0.0, 9.0]"),
+        ("x,0,p", "x,0,p % it's a comment"),
+        ("{p,q}", "{ p, 'q'} % low < 100"),
+        (",", "\t"),
+        (",", " "),
+        (" ", "\t"),
+        ("a {", "a{"),
+        ("x,0,p", "'x', 0.0, \"p\","),
+        ("x,0,p\ny,2,q", "{}\n{0 y, 1 2, 2 q}"),
+        ("\n", "\r"),
+    ],
+)
+def test_arff_as_weka_reads_it(old, new):
+    grid = read(ARFF.replace(old, new))
+    assert cells(grid) == table("a,n,c; x,0,p; y,2,q")
+    assert (grid.declared, grid.weight) == ({"a": ("x", "y"), "n": None, "c": ("p", "q")}, None)
+
+
+def test_arff_text_keeps_its_marks():
+    grid = read("@relation r\n@attribute 'a b' string\n@attribute y {'{','5%'}\n@data\n'it\\'s, so','{'\n?,'5%'")
+    assert cells(grid) == [["a b", "y"], ["it's, so", "{"], ["", "5%"]]
+
+
+@pytest.mark.parametrize("row", ["y,2,q,{2.5}", "{0 y, 1 2, 2 q}, {2.5}"])
+def test_arff_row_weights(row):
+    grid = read(ARFF.replace("y,2,q", row))
+    assert (cells(grid), grid.target, grid.weight) == (table("a,n,c,weight; x,0,p,1; y,2,q,2.5"), "c", "weight")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("y,2,q", "y,2", "line 7: the row has 2 values, but 3"),
+        ("y,2,q", "z,2,q", "line 7: “z” is not a value that “a”"),
+        ("y,2,q", "y,two,q", "line 7: “two” is not a value that “n”"),
+        ("y,2,q", "'y,2,q", "line 7: a quotation mark"),
+        ("y,2,q", "y,2,q,{-1}", "line 7: a row's weight"),
+        ("y,2,q", "{3 q}", "line 7: a sparse row"),
+        ("n numeric", "n relational", "line 3: the type of “n”"),
+        ("{x,y}", "{x,y", "line 2: a brace"),
+        ("@data\n", "", "line 5: @attribute lines and then @data"),
+    ],
+)
+def test_arff_faults_are_told_in_words(old, new, message):
+    with pytest.raises(InputError, match=message):
+        read(ARFF.replace(old, new))
+
+
+@pytest.mark.parametrize(("columns", "rows", "message"), [(4000, 20_000, "1,000 columns"), (1000, 60_000, "cells")])
+def test_a_sparse_arff_is_refused_before_it_is_filled(columns, rows, message):
+    header = "".join(f"@attribute a{j} numeric\n" for j in range(columns))
+    with pytest.raises(InputError, match=message):
+        read(f"@relation r\n{header}@data\n" + "{0 1}\n" * rows + "'a fault that is never reached")

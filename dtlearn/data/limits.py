@@ -5,6 +5,7 @@ from dtlearn.i18n import InputError, _
 MAX_BYTES = 100 * 2**20
 MAX_ROWS = 500_000
 MAX_COLUMNS = 1_000
+MAX_CELLS = MAX_BYTES // 2  # as many as the largest CSV holds; sparse rows and merged cells can ask for more
 MAX_CLASSES = 100
 WORKBOOK_MEMORY = 2 * 2**30
 WORKBOOK_SECONDS = 60
@@ -21,3 +22,5 @@ def check_shape(rows: int, columns: int) -> None:
         raise InputError(_("The table has more than the limit of {limit:,} rows.", limit=MAX_ROWS))
     if columns > MAX_COLUMNS:
         raise InputError(_("The table has more than the limit of {limit:,} columns.", limit=MAX_COLUMNS))
+    if rows * columns > MAX_CELLS:
+        raise InputError(_("The table has more than the limit of {limit:,} cells.", limit=MAX_CELLS))

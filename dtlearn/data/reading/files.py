@@ -1,7 +1,6 @@
 """The one reader: a file's bytes to a grid, for the app, the command line and Python."""
 
 import json
-import re
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -9,7 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from dtlearn.data import limits
-from dtlearn.data.grid import Grid, Reading, cell_text, from_rows
+from dtlearn.data.grid import Grid, Reading
+from dtlearn.data.reading.arff import is_arff, read_arff
 from dtlearn.data.reading.layout import find_table
 from dtlearn.data.reading.separators import SEPARATORS as SEPARATORS
 from dtlearn.data.reading.separators import split_rows
@@ -66,8 +66,8 @@ def _read_text(content: bytes, reading: Reading, expected: Sequence[str]) -> Gri
 
 
 def _parse(text: str, reading: Reading, expected: Sequence[str]) -> Grid:
-    if re.match(r"(?:\s*+%.*+)*+\s*+@relation\b", text, re.IGNORECASE):
-        return _read_arff(text, reading)
+    if is_arff(text):
+        return read_arff(text, reading)
     rows, separator = split_rows(text, reading.separator, expected)
     return find_table(rows, replace(reading, separator=separator), expected)
 
@@ -124,31 +124,3 @@ def read_workbook(content: bytes, sheet: str | None = None) -> tuple[tuple[str, 
         )
     limits.check_shape(*answer["shape"])
     return tuple(answer["sheets"]), answer["sheet"], answer["rows"]
-
-
-def _read_arff(text: str, reading: Reading) -> Grid:
-    import arff
-
-    # The library cuts the fraction off an `integer` attribute; Weka reads it as any other number.
-    text = re.sub(r"(?im)^(\s*@attribute\s.*\s)integer[ \t\r]*$", r"\1numeric", text)
-    text = re.sub(r"(?im)^(\s*@attribute\s.*\s)date(?:[ \t]+[\"'].*)?[ \t\r]*$", r"\1string", text)
-    text = re.sub(r"(?im)^(\s*@(?:attribute|relation))\t", r"\1 ", text)
-    try:
-        loaded = arff.loads(text)
-    except (arff.ArffException, ValueError, IndexError, TypeError) as error:
-        raise InputError(
-            _(
-                "The ARFF file has a fault near line {line}: {fault}.",
-                line=getattr(error, "line", "?"),
-                fault=type(error).__name__,
-            )
-        ) from None
-    limits.check_shape(len(loaded["data"]), len(loaded["attributes"]))
-    rows = [["" if cell is None else cell_text(cell) for cell in row] for row in loaded["data"]]
-    grid = from_rows([name for name, _kind in loaded["attributes"]], rows, reading=reading)
-    declared = {
-        name: tuple(dict.fromkeys(cell_text(value) for value in kind if value)) if isinstance(kind, list) else None
-        for name, (_name, kind) in zip(grid.names, loaded["attributes"], strict=True)
-        if kind != "STRING"
-    }
-    return replace(grid, declared=declared)
