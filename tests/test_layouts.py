@@ -167,3 +167,24 @@ def test_a_sparse_arff_is_refused_before_it_is_filled(columns, rows, message):
     header = "".join(f"@attribute a{j} numeric\n" for j in range(columns))
     with pytest.raises(InputError, match=message):
         read(f"@relation r\n{header}@data\n" + "{0 1}\n" * rows + "'a fault that is never reached")
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["sky,go; d,d; ,class", "sky,go; discrete,discrete; ,c", "sky,go; rain sun,yes no; ,class", "D#sky,cD#go"],
+)
+@pytest.mark.parametrize("mark", "\t,")
+def test_an_orange_header(header, mark):
+    grid = read(lines(header + "; sun,yes; sun,yes; rain,no").replace(",", mark))
+    assert (cells(grid), grid.target) == (table("sky,go; sun,yes; sun,yes; rain,no"), "go")
+    assert grid.declared["sky"] == (("rain", "sun") if "rain" in header else ())
+
+
+def test_orange_roles():
+    grid = read(lines("y,id,who,w,n; d,d,s,c,c; class,i,,weight; 1,7,Al,2,0.5; 0,8,Bo,1,1.5").replace(",", "\t"))
+    assert (grid.target, grid.weight, set(grid.ignored), len(grid)) == ("y", "w", {"id", "who"}, 2)
+    assert grid.declared == {"y": (), "id": (), "w": None, "n": None}
+
+
+def test_letters_are_not_an_orange_header():
+    assert len(read(lines("C#,y; d,c; c,m; d,m").replace(",", "\t"))) == 3

@@ -10,7 +10,8 @@ from pathlib import Path
 from dtlearn.data import limits
 from dtlearn.data.grid import Grid, Reading
 from dtlearn.data.reading.arff import is_arff, read_arff
-from dtlearn.data.reading.layout import find_table
+from dtlearn.data.reading.layout import Row, find_table
+from dtlearn.data.reading.orange import read_orange
 from dtlearn.data.reading.separators import SEPARATORS as SEPARATORS
 from dtlearn.data.reading.separators import split_rows
 from dtlearn.i18n import InputError, Note, _
@@ -35,7 +36,7 @@ def read_grid(content: bytes, reading: Reading | None = None, expected: Sequence
     limits.check_bytes(len(content))
     if content.startswith(WORKBOOK_SIGNATURES):
         sheets, sheet, rows = read_workbook(content, reading.sheet)
-        grid = find_table(rows, replace(reading, sheet=sheet), expected)
+        grid = _read_rows(rows, replace(reading, sheet=sheet), expected)
         guessed = len(sheets) > 1 and reading.sheet is None
         notes = [Note("Of the workbook's {count} sheets, “{sheet}” is read.", count=len(sheets), sheet=sheet)] * guessed
         return replace(grid, sheets=sheets, notes=(*notes, *grid.notes))
@@ -69,7 +70,12 @@ def _parse(text: str, reading: Reading, expected: Sequence[str]) -> Grid:
     if is_arff(text):
         return read_arff(text, reading)
     rows, separator = split_rows(text, reading.separator, expected)
-    return find_table(rows, replace(reading, separator=separator), expected)
+    return _read_rows(rows, replace(reading, separator=separator), expected)
+
+
+def _read_rows(rows: list[Row], reading: Reading, expected: Sequence[str]) -> Grid:
+    grid = read_orange(rows, reading, expected)
+    return find_table(rows, reading, expected) if grid is None else grid
 
 
 def _add_notes(grid: Grid, *notes: Note) -> Grid:
