@@ -188,3 +188,45 @@ def test_orange_roles():
 
 def test_letters_are_not_an_orange_header():
     assert len(read(lines("C#,y; d,c; c,m; d,m").replace(",", "\t"))) == 3
+
+
+def join(cell, row, between=""):
+    return between.join(row.format(cell.join(line)) for line in table(WEATHER))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        join(" & ", "{} \\\\\n"),
+        join("&", "{}", "\\\\ \\hline\n"),
+        "\\begin{table}\n\\caption{A & B}\n\\begin{tabular}{|l|p{2cm}|c|}\n\\toprule\n% rows\n"
+        + join("} & \\textbf{", "\\textbf{{{}}} \\\\[2pt] % why\n\\hline\n")
+        + "\\end{tabular}\n\\end{table}",
+        "$$\\begin{array}{ccc}" + join("$ & $", "${}$", "\\\\") + "\\end{array}$$",
+        "<html><table><tr><td>Menu</table><table>" + join("</td><td>", "<tr><td>{}</td></tr>\n") + "</table></html>",
+        "<TABLE border=1>" + join("&nbsp;<TD>", "<TR><TH><b>{}</b>\n"),
+        "data=[\n" + join(",", "{}\n") + "];\n",
+        "data = [" + join(" ", "{}", ";\n") + "];",
+        "data = [" + join(" ", "{}", "; ") + "]",
+        "data = np.array([\n" + join("', '", "    ['{}'],\n") + "])",
+        str(table(WEATHER)),
+    ],
+)
+def test_a_table_inside_markup(text):
+    assert cells(read(text)) == table(WEATHER)
+
+
+def test_latex_symbols():
+    grid = read("age & R\\&D \\\\\n$\\leq 30$ & 5\\% \\\\\n$>40$ & $\\alpha$ \\\\")
+    assert cells(grid) == table("age,R&D; ≤ 30,5%; >40,\\alpha")
+
+
+def test_merged_html_cells():
+    grid = read("<table><tr><td colspan=2>Title<tr><th>a<th>y<tr><td rowspan=2>p<td>k<tr><td>l</table>")
+    assert cells(grid) == table("a,y; p,k; p,l")
+
+
+@pytest.mark.parametrize("text", ["<!DOCTYPE html><p>Not found, sorry", '<?xml version="1.0"?><Table><Row/></Table>'])
+def test_a_page_with_no_table_is_refused_by_name(text):
+    with pytest.raises(InputError, match="web page or XML"):
+        read(text)

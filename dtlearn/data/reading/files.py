@@ -9,6 +9,7 @@ from pathlib import Path
 
 from dtlearn.data import limits
 from dtlearn.data.grid import Grid, Reading
+from dtlearn.data.reading import markup
 from dtlearn.data.reading.arff import is_arff, read_arff
 from dtlearn.data.reading.layout import Row, find_table
 from dtlearn.data.reading.orange import read_orange
@@ -69,7 +70,11 @@ def _read_text(content: bytes, reading: Reading, expected: Sequence[str]) -> Gri
 def _parse(text: str, reading: Reading, expected: Sequence[str]) -> Grid:
     if is_arff(text):
         return read_arff(text, reading)
-    rows, separator = split_rows(text, reading.separator, expected)
+    if markup.is_html(text):
+        return _read_rows(markup.split_html(text), reading, expected)
+    if not reading.separator and markup.is_latex(text):
+        return _read_rows(markup.split_latex(text), reading, expected)
+    rows, separator = split_rows(markup.unwrap_array(text), reading.separator, expected)
     return _read_rows(rows, replace(reading, separator=separator), expected)
 
 
