@@ -10,6 +10,7 @@ from dtlearn import InputError
 from dtlearn.data.grid import Reading
 from dtlearn.data.reading.files import read_grid
 from dtlearn.i18n import speaking
+from dtlearn.lesson.sources import open_data
 
 WEATHER = "sky,wind,go; sun,low,yes; rain,low,no; sun,high,no; rain,high,no; sun,low,yes"
 
@@ -230,3 +231,39 @@ def test_merged_html_cells():
 def test_a_page_with_no_table_is_refused_by_name(text):
     with pytest.raises(InputError, match="web page or XML"):
         read(text)
+
+
+NAMES = "| golf: a game\nPlay, Don't Play.\n\nsky: rain,\n  sun. | two\nheat: continuous.\nday: ignore\n"
+DATA = "|1x3 Cross validator\nsun, 85, 1, Don't Play.\nrain, 70.5, 2, Play. | wet\n"
+
+
+def open_pair(folder, names, data=DATA, opened="x.data"):
+    (folder / "x.names").write_text(names)
+    (folder / "x.data").write_text(data)
+    return open_data(folder / opened).data.grid
+
+
+def test_c45_names_beside_the_data(tmp_path):
+    grid = open_pair(tmp_path, NAMES)
+    assert cells(grid) == table("sky,heat,day,class; sun,85,1,Don't Play; rain,70.5,2,Play")
+    assert grid.declared == {"sky": ("rain", "sun"), "heat": None, "class": ("Play", "Don't Play")}
+    assert (grid.target, grid.ignored, "X1" in notes(grid)) == ("class", ("day",), False)
+
+
+def test_c50_names_its_target(tmp_path):
+    grid = open_pair(tmp_path, "go.\ngo: y, n.\nheat: continuous.\ntwice := heat * 2.", "y,1\nn,2")
+    assert (cells(grid), grid.target) == (table("go,heat; y,1; n,2"), "go")
+
+
+@pytest.mark.parametrize(
+    ("names", "note"),
+    [("1. Title: Golf\n\n2. Sources:\n  (a) A book", "X1"), ("a, b.\nsky: sun.", "declares 2 columns")],
+)
+def test_names_that_do_not_fit_are_not_used(tmp_path, names, note):
+    grid = open_pair(tmp_path, names, "sun,1,a\nsun,2,a\n")
+    assert (grid.names, note in notes(grid)) == (("X1", "X2", "X3"), True)
+
+
+def test_a_names_file_alone_is_explained(tmp_path):
+    with pytest.raises(InputError, match="only describes the columns"):
+        open_pair(tmp_path, NAMES, opened="x.names")

@@ -9,6 +9,7 @@ from typing import Any
 
 from dtlearn.data.catalogue import catalogue, check_not_withdrawn
 from dtlearn.data.grid import Grid, Reading, from_frame
+from dtlearn.data.reading.c45 import NAMES_SUFFIXES, list_names_files
 from dtlearn.data.reading.files import read_grid, read_path
 from dtlearn.i18n import InputError, _, listed
 from dtlearn.lesson.file_format import load
@@ -33,17 +34,29 @@ def open_data(data: Any, reading: Reading | None = None, expected: Sequence[str]
                 names=listed(catalogue(), 50),
             )
         )
-    return replace(open_content(path.name, read_path(path), reading, expected), paths=(path,))
+    beside = [Path(other) for other in list_names_files(path) if os.path.isfile(other)][:1]
+    lesson = open_content(path.name, read_path(path), reading, expected, *map(read_path, beside))
+    return replace(lesson, paths=(path, *beside))
 
 
 def is_lesson(name: str, content: bytes) -> bool:
     return name.lower().endswith(".json") or bool(re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"', content))
 
 
-def open_content(name: str, content: bytes, reading: Reading | None = None, expected: Sequence[str] = ()) -> Lesson:
+def open_content(
+    name: str, content: bytes, reading: Reading | None = None, expected: Sequence[str] = (), names: bytes | None = None
+) -> Lesson:
     if is_lesson(name, content):
         return load(content)
-    return Lesson(Data(name, read_grid(content, reading, expected), asked=reading or Reading()))
+    if name.lower().endswith(NAMES_SUFFIXES):
+        raise InputError(
+            _(
+                "“{name}” only describes the columns; the rows are in its .data file. "
+                "Open that from the same folder, or upload a zip of the two.",
+                name=name,
+            )
+        )
+    return Lesson(Data(name, read_grid(content, reading, expected, names), asked=reading or Reading()))
 
 
 def reading_like(like: Data, sheet: str | None = None) -> Reading:

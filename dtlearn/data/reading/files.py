@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dtlearn.data import limits
 from dtlearn.data.grid import Grid, Reading
-from dtlearn.data.reading import markup
+from dtlearn.data.reading import c45, markup
 from dtlearn.data.reading.arff import is_arff, read_arff
 from dtlearn.data.reading.layout import Row, find_table
 from dtlearn.data.reading.orange import read_orange
@@ -31,8 +31,10 @@ def read_path(path: Path) -> bytes:
         raise InputError(_("Can't read “{path}”: {reason}.", path=path, reason=error.strerror)) from None
 
 
-def read_grid(content: bytes, reading: Reading | None = None, expected: Sequence[str] = ()) -> Grid:
-    """The content decides the format, because a file's extension often lies."""
+def read_grid(
+    content: bytes, reading: Reading | None = None, expected: Sequence[str] = (), names: bytes | None = None
+) -> Grid:
+    """The content decides the format, because a file's extension often lies. `names` is C4.5's .names file."""
     reading = reading or Reading()
     limits.check_bytes(len(content))
     if content.startswith(WORKBOOK_SIGNATURES):
@@ -41,10 +43,10 @@ def read_grid(content: bytes, reading: Reading | None = None, expected: Sequence
         guessed = len(sheets) > 1 and reading.sheet is None
         notes = [Note("Of the workbook's {count} sheets, “{sheet}” is read.", count=len(sheets), sheet=sheet)] * guessed
         return replace(grid, sheets=sheets, notes=(*notes, *grid.notes))
-    return _read_text(content, reading, expected)
+    return _read_text(content, reading, expected, names)
 
 
-def _read_text(content: bytes, reading: Reading, expected: Sequence[str]) -> Grid:
+def _read_text(content: bytes, reading: Reading, expected: Sequence[str], names: bytes | None) -> Grid:
     text, encoding = decode(content, reading.encoding)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
@@ -55,7 +57,7 @@ def _read_text(content: bytes, reading: Reading, expected: Sequence[str]) -> Gri
                 encoding=encoding,
             )
         )
-    grid = _parse(text, replace(reading, encoding=encoding), expected)
+    grid = _parse(text, replace(reading, encoding=encoding), expected, names)
     if reading.encoding or encoding.startswith("utf-8"):
         return grid
     return _add_notes(
@@ -67,7 +69,9 @@ def _read_text(content: bytes, reading: Reading, expected: Sequence[str]) -> Gri
     )
 
 
-def _parse(text: str, reading: Reading, expected: Sequence[str]) -> Grid:
+def _parse(text: str, reading: Reading, expected: Sequence[str], names: bytes | None) -> Grid:
+    if names and not reading.header and (declared := c45.parse_names(decode(names)[0])):
+        return c45.read_data(text, declared, reading, expected)
     if is_arff(text):
         return read_arff(text, reading)
     if markup.is_html(text):

@@ -11,12 +11,13 @@ from dtlearn.data import limits
 from dtlearn.data.grid import Grid, Reading, from_rows
 from dtlearn.data.reading import numbers
 from dtlearn.data.reading.categories import normalise
-from dtlearn.i18n import InputError, Note, _
+from dtlearn.i18n import N_, InputError, Note, _
 
 Row = list[str]
 SAMPLE = 500  # rows that a guess looks at
 TOTAL = re.compile(r"(grand )?totals?:?|sum|合计|总计|合計|總計", re.IGNORECASE)
 RULE = re.compile(r"[-=:+|\s]*[-=]{3}[-=:+|\s]*|```\w*")  # the line under a plain-text header, or a Markdown fence
+UNNAMED = N_("The first row looks like data, so the columns are named X1, X2 and so on.")
 
 
 def find_table(all_rows: list[Row], reading: Reading, expected: Sequence[str] = ()) -> Grid:
@@ -51,7 +52,7 @@ def find_table(all_rows: list[Row], reading: Reading, expected: Sequence[str] = 
             header = ["", *header]  # R writes no name above its row names
     else:
         header, reading = [""] * max(map(_reach, rows[:2])), replace(reading, header=0)
-        notes.append(Note("The first row looks like data, so the columns are named X1, X2 and so on."))
+        notes.append(Note(UNNAMED))
     if expected and lines and (blank := lines[-1] - lines[0] + 1 - len(lines)):
         notes.append(Note("Empty rows left out: {count}.", count=blank))
     rows = _rectangle(header, rows, lines)
