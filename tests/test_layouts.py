@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+import zipfile
 
 import pytest
 
@@ -267,3 +268,18 @@ def test_names_that_do_not_fit_are_not_used(tmp_path, names, note):
 def test_a_names_file_alone_is_explained(tmp_path):
     with pytest.raises(InputError, match="only describes the columns"):
         open_pair(tmp_path, NAMES, opened="x.names")
+
+
+def zipped(members):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    return file.getvalue()
+
+
+def test_a_zip_of_the_c45_pair(tmp_path):
+    content = zipped({"g/x.test": "sun,1,1,Play", "g/x.names": NAMES, "g/x.data": DATA, "__MACOSX/g/._x.data": "\0"})
+    assert cells(read(content)) == cells(open_pair(tmp_path, NAMES))
+    assert cells(read(content, sheet="g/x.test")) == table("sky,heat,day,class; sun,1,1,Play")
+    with pytest.raises(InputError, match="Unpack the zip first"):
+        read(zipped({"x.csv": "a,y\n" * 3_000_000}))

@@ -9,6 +9,7 @@ MAX_CELLS = MAX_BYTES // 2  # as many as the largest CSV holds; sparse rows and 
 MAX_CLASSES = 100
 WORKBOOK_MEMORY = 2 * 2**30
 WORKBOOK_SECONDS = 60
+MAX_ZIPPED = 10 * 2**20  # a table in a zip, whose small size would hide the work from the app
 MAX_UNPACKED = 2**30
 
 

@@ -15,6 +15,7 @@ from dtlearn.data.reading.layout import Row, find_table
 from dtlearn.data.reading.orange import read_orange
 from dtlearn.data.reading.separators import SEPARATORS as SEPARATORS
 from dtlearn.data.reading.separators import split_rows
+from dtlearn.data.reading.zipped import unzip_table
 from dtlearn.i18n import InputError, Note, _
 
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -37,6 +38,10 @@ def read_grid(
     """The content decides the format, because a file's extension often lies. `names` is C4.5's .names file."""
     reading = reading or Reading()
     limits.check_bytes(len(content))
+    if content.startswith(WORKBOOK_SIGNATURES) and (found := unzip_table(content, reading.sheet)):
+        grid = _read_text(found.content, replace(reading, sheet=found.chosen), expected, found.names)
+        notes = [Note("From the zip, “{name}” is read.", name=found.chosen)] * (reading.sheet is None)
+        return replace(_add_notes(grid, *notes), sheets=found.tables)
     if content.startswith(WORKBOOK_SIGNATURES):
         sheets, sheet, rows = read_workbook(content, reading.sheet)
         grid = _read_rows(rows, replace(reading, sheet=sheet), expected)
