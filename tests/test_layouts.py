@@ -5,6 +5,7 @@ import io
 import random
 import zipfile
 
+import openpyxl
 import pytest
 
 from dtlearn import InputError
@@ -283,3 +284,20 @@ def test_a_zip_of_the_c45_pair(tmp_path):
     assert cells(read(content, sheet="g/x.test")) == table("sky,heat,day,class; sun,1,1,Play")
     with pytest.raises(InputError, match="Unpack the zip first"):
         read(zipped({"x.csv": "a,y\n" * 3_000_000}))
+
+
+def workbook(**typed):
+    book = openpyxl.Workbook()
+    for row in table(WEATHER):
+        book.active.append(row)
+    for place, value in typed.items():
+        book.active[place] = value
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(("cell", "note"), [("#DIV/0!", "unknown: 1, the first in row 3"), ("=B2", "no stored value")])
+def test_cells_that_a_workbook_could_not_compute_are_noted(cell, note):
+    grid = read(workbook(B3=cell))
+    assert (grid.rows()[1], len(grid.notes), note in notes(grid)) == (["rain", "", "no"], 1, True)
+    assert not read(workbook(B3=None)).notes

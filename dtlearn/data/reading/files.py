@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from dtlearn.data import limits
 from dtlearn.data.grid import Grid, Reading
@@ -43,12 +44,34 @@ def read_grid(
         notes = [Note("From the zip, “{name}” is read.", name=found.chosen)] * (reading.sheet is None)
         return replace(_add_notes(grid, *notes), sheets=found.tables)
     if content.startswith(WORKBOOK_SIGNATURES):
-        sheets, sheet, rows = read_workbook(content, reading.sheet)
-        grid = _read_rows(rows, replace(reading, sheet=sheet), expected)
-        guessed = len(sheets) > 1 and reading.sheet is None
-        notes = [Note("Of the workbook's {count} sheets, “{sheet}” is read.", count=len(sheets), sheet=sheet)] * guessed
-        return replace(grid, sheets=sheets, notes=(*notes, *grid.notes))
+        return _read_sheet(content, reading, expected)
     return _read_text(content, reading, expected, names)
+
+
+def _read_sheet(content: bytes, reading: Reading, expected: Sequence[str]) -> Grid:
+    book = _open_workbook(content, reading.sheet)
+    sheets, sheet = tuple(book["sheets"]), book["sheet"]
+    notes = []
+    if len(sheets) > 1 and reading.sheet is None:
+        notes.append(Note("Of the workbook's {count} sheets, “{sheet}” is read.", count=len(sheets), sheet=sheet))
+    if errors := book.get("errors"):
+        notes.append(
+            Note(
+                "Cells with an error such as #DIV/0! are read as unknown: {count}, the first in row {row}.",
+                count=len(errors),
+                row=errors[0],
+            )
+        )
+    if count := book.get("uncomputed"):
+        notes.append(
+            Note(
+                "Formulas with no stored value are read as unknown: {count}. "
+                "Open the workbook in a spreadsheet and save it again.",
+                count=count,
+            )
+        )
+    grid = _read_rows(book["rows"], replace(reading, sheet=sheet), expected)
+    return replace(_add_notes(grid, *notes), sheets=sheets)
 
 
 def _read_text(content: bytes, reading: Reading, expected: Sequence[str], names: bytes | None) -> Grid:
@@ -121,7 +144,12 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
         ) from None
 
 
-def read_workbook(content: bytes, sheet: str | None = None) -> tuple[tuple[str, ...], str, list[list[str]]]:
+def read_workbook(content: bytes, sheet: str | None = None) -> tuple[tuple[str, ...], str, list[Row]]:
+    book = _open_workbook(content, sheet)
+    return tuple(book["sheets"]), book["sheet"], book["rows"]
+
+
+def _open_workbook(content: bytes, sheet: str | None) -> dict[str, Any]:
     """In a process of its own: a small workbook can ask for all the server's memory, and then only that one dies."""
     request = {
         "sheet": sheet,
@@ -143,4 +171,4 @@ def read_workbook(content: bytes, sheet: str | None = None) -> tuple[tuple[str, 
             _("The workbook has no sheet “{sheet}”. It has: {sheets}.", sheet=sheet, sheets=", ".join(answer["sheets"]))
         )
     limits.check_shape(*answer["shape"])
-    return tuple(answer["sheets"]), answer["sheet"], answer["rows"]
+    return answer

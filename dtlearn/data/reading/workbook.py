@@ -3,21 +3,48 @@
 import datetime
 import io
 import json
+import re
 import sys
 import zipfile
 from typing import Any
+from xml.etree import ElementTree
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
+
+# A formula whose result is empty text has t="str", and that is a stored value.
+UNCOMPUTED = re.compile(rb'<c (?![^>]*t="str")[^>]*+><f\b[^>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>')
 
 
 def text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float):
         return f"{cell:.15g}"  # what a spreadsheet itself shows: 1 for 1.0, 0.3 for 0.1 + 0.2
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ")
-    return str(cell)
+    return "" if isinstance(cell, CellError) else str(cell)
+
+
+def count_uncomputed(content: bytes, sheet: str) -> int:
+    """Formulas that a program wrote and no spreadsheet has worked out. calamine shows them as empty cells."""
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    try:
+        book, links = (
+            ElementTree.fromstring(archive.read(f"xl/{part}")) for part in ("workbook.xml", "_rels/workbook.xml.rels")
+        )
+        entry = next(entry for entry in book.iterfind(".//{*}sheet") if entry.get("name") == sheet)
+        link = next(value for key, value in entry.items() if key.endswith("}id"))
+        target = next(other.attrib["Target"] for other in links if other.get("Id") == link)
+        file = archive.open(target[1:] if target.startswith("/") else f"xl/{target}")
+    except (KeyError, StopIteration, ElementTree.ParseError):  # not laid out as an xlsx
+        return 0
+    count, rest = 0, b""
+    while chunk := file.read(2**22):
+        rows, _end, rest = (rest + chunk).rpartition(b"</row>")
+        count += len(UNCOMPUTED.findall(rows)) if b"<f" in rows else 0
+    return count
 
 
 def read(content: bytes, request: dict[str, Any]) -> dict[str, Any]:
@@ -43,7 +70,11 @@ def read(content: bytes, request: dict[str, Any]) -> dict[str, Any]:
     if largest > 0 and sheet.height - 1 <= request["rows"] and sheet.width <= request["columns"] and sheet.start:
         # Blank rows above the table are kept, so that messages give the spreadsheet's own row numbers.
         top, left = sheet.start
-        rows: list[list[str]] = [[]] * top + [[text(cell) for cell in row] for row in sheet.to_python()]
+        cells = sheet.to_python(preserve_errors=True)
+        rows: list[list[str]] = [[]] * top + [[text(cell) for cell in row] for row in cells]
+        gaps = [index for index in range(len(cells)) if "" in rows[top + index]]
+        answer["errors"] = [top + index + 1 for index in gaps for cell in cells[index] if isinstance(cell, CellError)]
+        answer["uncomputed"] = count_uncomputed(content, sheet.name) if gaps and content.startswith(b"PK") else 0
         answer["rows"] = rows
         for (first, column), (last, other) in (merges and sheet.merged_cell_ranges) or ():
             if column == other and top <= first < len(rows) and 0 <= column - left < sheet.width:
