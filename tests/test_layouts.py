@@ -301,3 +301,25 @@ def test_cells_that_a_workbook_could_not_compute_are_noted(cell, note):
     grid = read(workbook(B3=cell))
     assert (grid.rows()[1], len(grid.notes), note in notes(grid)) == (["rain", "", "no"], 1, True)
     assert not read(workbook(B3=None)).notes
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows", "note"),
+    [
+        ("1 1 2 row_1; 1 2 1 row_2; 0 2 2 row_3; 0 1 1 row_4; 0 3 1 row_5", "X1,X2,X3,X4", 5, "looks like data"),
+        ("; ".join(f"{ord(name)},1.5,{name}" for name in "abcdefghijk"), "X1,X2,X3", 11, "looks like data"),
+        ("2019,2020,y; 1,2,k; 3,4,l; 5,6,k", "2019,2020,y", 3, "taken as the header"),
+        ("a,b; p,1.5,2.5; q,3.5,4.5; p,1.2,2.2", "#1,a,b", 3, "row names"),
+        ("   a  y; 0  p  k; 1  q  l", "#1,a,y", 2, "row names"),
+        ("Outlook Wind Play Tennis; sun low yes; rain low no", "Outlook,Wind,Play Tennis", 2, "“Play Tennis”"),
+        ("A B Class Label; T F +; T T +; F F -; F T -; T F -", "A,B,Class Label", 5, "“Class Label”"),
+    ],
+)
+def test_the_header_is_told_from_the_data(text, names, rows, note):
+    grid = read(lines(text))
+    assert (",".join(grid.names), len(grid), note in notes(grid)) == (names, rows, True)
+
+
+def test_bare_decimal_commas_are_not_row_names():
+    with pytest.raises(InputError, match="Row 2 has 3 cells"):
+        read(lines("a,y; 1,5,k; 7,25,l; 3,5,k"))

@@ -48,8 +48,7 @@ def find_table(all_rows: list[Row], reading: Reading, expected: Sequence[str] = 
         if len(kept) < len(rows) - 1:
             notes.append(Note("Rows that repeat the header are left out."))
         rows, lines = [rows[i] for i in kept], [lines[i] for i in kept]
-        if len(rows) > 1 and all(_reach(row) == len(header) + 1 for row in rows) and _are_row_names(rows):
-            header = ["", *header]  # R writes no name above its row names
+        header = _fit_header(header, rows, reading, notes)
     else:
         header, reading = [""] * max(map(_reach, rows[:2])), replace(reading, header=0)
         notes.append(Note(UNNAMED))
@@ -110,7 +109,7 @@ def _first_table_row(rows: list[Row], usual: int) -> int:
 
 def _is_above_header(row: Row, rest: list[Row]) -> bool:
     """A title with commas in it, or the upper half of a two-row header: an odd row, and then a plain header."""
-    if len(rest) < 4 or _are_row_names(rest) or not (_filled(row) < _filled(rest[0]) or any(map(is_number, row))):
+    if len(rest) < 4 or _are_counted(rest) or not (_filled(row) < _filled(rest[0]) or any(map(is_number, row))):
         return False
     for j, cell in enumerate(map(str.strip, rest[0])):
         below = [other for other in _column(rest[1:], j) if not _is_unknown(other)]
@@ -121,7 +120,28 @@ def _is_above_header(row: Row, rest: list[Row]) -> bool:
 
 
 def _are_row_names(rows: list[Row]) -> bool:
-    return [row[0].strip() for row in rows[:50]] == [str(n + 1) for n in range(len(rows[:50]))]
+    """Counted rows, or words that mostly differ. Other numbers may be the front halves of decimals like 1,5."""
+    names = _column(rows[:50], 0)
+    are_words = not any(map(is_number, names)) and 2 * len(set(names)) > len(names)
+    return are_words or _are_counted(rows)
+
+
+def _are_counted(rows: list[Row]) -> bool:
+    names = _column(rows[:50], 0)
+    return any(names == [str(start + n) for n in range(len(names))] for start in (0, 1))
+
+
+def _fit_header(header: Row, rows: list[Row], reading: Reading, notes: list[Note]) -> Row:
+    """Mend a header that has one name fewer, or one word more, than every row has cells."""
+    widths = {len(row) for row in rows[:SAMPLE]}
+    if widths == {len(header) + 1} and len(rows) > 1 and any(_column(rows, len(header))) and _are_row_names(rows):
+        notes.append(Note("The header is one name short, so the first column is taken as row names, as R writes them."))
+        return ["", *header]
+    if widths == {len(header) - 1} and reading.separator == " ":
+        name = " ".join(header[-2:])
+        notes.append(Note("The header has one word too many, so the last column is taken to be “{name}”.", name=name))
+        return [*header[:-2], name]
+    return header
 
 
 def _is_footer(rows: list[Row], usual: int) -> bool:
@@ -148,11 +168,13 @@ def _like_data(rows: list[Row]) -> float:
             if not (is_number(cell) or _is_unknown(cell)):
                 return 0
             alike += [True, True]  # a number for a name is stronger evidence than a word that recurs
-        elif len(set(below)) < len(below) or cell in below or j == len(first) - 1:  # names or codes prove nothing
+        elif len(set(below)) < len(below) or cell in below:
             alike.append(cell in below)
+        elif j == len(first) - 1 and len(below) < 8:  # names or codes prove nothing, but a few classes look like them
+            alike.append({re.sub(r"\d+", "0", other) for other in below} == {re.sub(r"\d+", "0", cell)})
     share = sum(alike) / max(len(alike), 1)
     # Wide tables have years or wavelengths as names, but then the last name is still unlike its column.
-    return share if alike and alike[-1] else min(share, 0.5)
+    return share if alike and alike[-1] else min(share, 0.6)
 
 
 def _rectangle(header: Row, rows: list[Row], lines: list[int]) -> list[Row]:
