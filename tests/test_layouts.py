@@ -323,3 +323,27 @@ def test_the_header_is_told_from_the_data(text, names, rows, note):
 def test_bare_decimal_commas_are_not_row_names():
     with pytest.raises(InputError, match="Row 2 has 3 cells"):
         read(lines("a,y; 1,5,k; 7,25,l; 3,5,k"))
+
+
+@pytest.mark.parametrize("mark", ["#", "# ", "//", "// ", "|", "| "])
+@pytest.mark.parametrize("separator", ",\t ")
+def test_comment_lines_are_skipped(mark, separator):
+    first, *rest = lines(WEATHER).replace(",", separator).splitlines()
+    comments = [f"{mark}weather, from the book of that name"] * 40
+    grid = read("\n".join([*comments, first, rest[0], f"{mark}checked", *rest[1:], f"{mark}end"]))
+    assert (cells(grid), "Comment lines left out: 42" in notes(grid)) == (table(WEATHER), True)
+
+
+@pytest.mark.parametrize(
+    "text", ["#,a,y; 1,p,k; 2,q,l", "# of rooms,y; 1,k; 2,l", "c,y; #f00,k; #0f0,l; red,k", "% fat,y; low,k; high,l"]
+)
+def test_marks_in_names_and_values_start_no_comment(text):
+    assert cells(read(lines(text))) == table(text)
+
+
+@pytest.mark.parametrize(
+    "caption", ["Table 1: Training examples", "Table 3.2", "表1 天气 数据", "Examples of days to go out on"]
+)
+def test_a_caption_above_spaced_columns_is_skipped(caption):
+    text = "a,b,c,y; p,u,s,k; q,u,t,l; p,v,s,k; q,v,s,l"
+    assert cells(read(f"{caption}\n{lines(text).replace(',', ' ')}")) == table(text)

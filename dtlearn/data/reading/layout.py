@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -17,6 +18,8 @@ Row = list[str]
 SAMPLE = 500  # rows that a guess looks at
 TOTAL = re.compile(r"(grand )?totals?:?|sum|合计|总计|合計|總計", re.IGNORECASE)
 RULE = re.compile(r"[-=:+|\s]*[-=]{3}[-=:+|\s]*|```\w*")  # the line under a plain-text header, or a Markdown fence
+COMMENT_MARKS = ("#", "//", "|", "%")
+CAPTION = re.compile(r"(table|tab\.|tabelle|tabla|tableau|figure|fig\.|exhibit|表) ?[A-Z]?\d", re.IGNORECASE)
 UNNAMED = N_("The first row looks like data, so the columns are named X1, X2 and so on.")
 
 
@@ -28,11 +31,24 @@ def find_table(all_rows: list[Row], reading: Reading, expected: Sequence[str] = 
     rows = [all_rows[n - 1] for n in lines]
     if not rows:
         raise InputError(_("The file is empty."))
-    limits.check_shape(len(rows) - 1, _reach(rows[0]))
+    limits.check_shape(len(rows) - 1, 0)
+    limits.check_shape(0, _reach(rows[0]))
     notes = []
+    if comments := _find_comments(rows) - ({0} if reading.header else set()):
+        notes.append(
+            Note(
+                "Comment lines left out: {count}, the first in row {row}.",
+                count=len(comments),
+                row=lines[min(comments)],
+            )
+        )
+        kept = [i for i in range(len(rows)) if i not in comments]
+        rows, lines = [rows[i] for i in kept], [lines[i] for i in kept]
     usual = max(Counter(map(_filled, rows[:SAMPLE])).items(), key=lambda item: item[0] * item[1])[0]
     named = next((i for i, row in enumerate(rows[:30]) if has_names(row, expected)), None)
-    if not reading.header and (start := _first_table_row(rows, usual) if named is None else named):
+    if not reading.header and (
+        start := _first_table_row(rows, usual, reading.separator == " ") if named is None else named
+    ):
         notes.append(Note("The text above row {row} is taken as a title and left out.", row=lines[start]))
         rows, lines = rows[start:], lines[start:]
     while len(rows) > 2 and not expected and _is_footer(rows, usual):
@@ -98,24 +114,50 @@ def _column(rows: list[Row], j: int) -> list[str]:
     return [row[j].strip() for row in rows[:SAMPLE] if j < len(row)]
 
 
-def _first_table_row(rows: list[Row], usual: int) -> int:
+def _find_comments(rows: list[Row]) -> set[int]:
+    """Values and names start with these marks too (#1, # of rooms), so a comment must also be unlike the table."""
+    marked = {i for i, row in enumerate(rows) if row[0].startswith(COMMENT_MARKS)}
+    plain = list(islice((i for i in range(len(rows)) if i not in marked), SAMPLE)) if marked else []
+    widths = {len(rows[i]) for i in plain[1:] or plain}
+    if max(widths, default=0) < 2:
+        return set()
+    comments = {i for i in marked if len(rows[i]) not in widths or _filled(rows[i]) == 1}
+    for i in marked - comments:
+        is_prose = (rows[i][0] in ("#", "//", "|") and rows[i][1].isalpha()) or rows[i][0].startswith(
+            ("# ", "// ", "| ")
+        )
+        may_be_header = i == plain[0] - 1 and not _is_header([rows[j] for j in plain])
+        if is_prose and not may_be_header and (i < plain[0] or len(marked) < len(plain)):
+            comments.add(i)
+    return comments
+
+
+def _first_table_row(rows: list[Row], usual: int, spaced: bool) -> int:
+    """Where spaces part the cells, any sentence above the table looks like a row."""
     for index, row in enumerate(rows[:30]):
-        is_comment = row[0].startswith(("# ", "//")) and _filled(row) != usual
+        rest = rows[index + 1 : index + SAMPLE]
         is_wide = 2 * _filled(row) > usual or (usual == 2 and _reach(row) == 2 and not row[0].strip())
-        if is_wide and not is_comment and not _is_above_header(row, rows[index + 1 : index + SAMPLE]):
+        is_caption = spaced and rest and CAPTION.match(" ".join(row)) and not CAPTION.match(" ".join(rest[-1]))
+        if is_wide and not is_caption and not _is_above_header(row, rest, spaced):
             return index
     return 0
 
 
-def _is_above_header(row: Row, rest: list[Row]) -> bool:
-    """A title with commas in it, or the upper half of a two-row header: an odd row, and then a plain header."""
-    if len(rest) < 4 or _are_counted(rest) or not (_filled(row) < _filled(rest[0]) or any(map(is_number, row))):
+def _is_above_header(row: Row, rest: list[Row], spaced: bool) -> bool:
+    """A title with separators in it, or the upper half of a two-row header: an odd row, and then a plain header."""
+    if len(rest) < 4 or _are_counted(rest):
         return False
-    for j, cell in enumerate(map(str.strip, rest[0])):
-        below = [other for other in _column(rest[1:], j) if not _is_unknown(other)]
+    is_odd = _filled(row) < _filled(rest[0]) or _reach(row) > len(rest[0]) or any(map(is_number, row))
+    return (is_odd or (spaced and len(rest) > 8 and len(row) > 2)) and _is_header(rest)
+
+
+def _is_header(rows: list[Row]) -> bool:
+    """Whether the first row is plainly one: no number, and nothing that recurs beneath it."""
+    for j, cell in enumerate(map(str.strip, rows[0])):
+        below = [other for other in _column(rows[1:], j) if not _is_unknown(other)]
         if cell and (is_number(cell) or cell in below):
             return False
-    last = _column(rest[1:], _reach(rest[0]) - 1)
+    last = _column(rows[1:], _reach(rows[0]) - 1)
     return len(set(last)) < len(last) or all(map(is_number, last))
 
 
