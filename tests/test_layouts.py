@@ -347,3 +347,23 @@ def test_marks_in_names_and_values_start_no_comment(text):
 def test_a_caption_above_spaced_columns_is_skipped(caption):
     text = "a,b,c,y; p,u,s,k; q,u,t,l; p,v,s,k; q,v,s,l"
     assert cells(read(f"{caption}\n{lines(text).replace(',', ' ')}")) == table(text)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        lines(WEATHER + "; Entropy,0.94,; Gain,0.247,"),
+        lines(WEATHER + "; Entropy,,0.94; Gain,sky,0.247; Gain,0.1"),
+        lines(WEATHER + "; Entropy 0.94; Gain 0.247; Source: the book").replace(",", " "),
+        workbook(A8="Entropy", B8=0.94, A9="Gain", B9=0.247),
+    ],
+    ids=["csv", "ragged", "spaces", "workbook"],
+)
+def test_working_beneath_the_table_is_skipped(content):
+    grid = read(content)
+    assert (cells(grid), "footer" in notes(grid)) == (table(WEATHER), True)
+
+
+@pytest.mark.parametrize("last", ["fog,70,", "average,70,no", "gain,70,"])
+def test_a_last_row_with_a_new_value_is_kept(last):
+    assert len(read(lines(f"sky,heat,go; sun,80,yes; gain,60,no; sun,75,no; {last}"))) == 4

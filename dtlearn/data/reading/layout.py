@@ -20,6 +20,11 @@ TOTAL = re.compile(r"(grand )?totals?:?|sum|合计|总计|合計|總計", re.IGN
 RULE = re.compile(r"[-=:+|\s]*[-=]{3}[-=:+|\s]*|```\w*")  # the line under a plain-text header, or a Markdown fence
 COMMENT_MARKS = ("#", "//", "|", "%")
 CAPTION = re.compile(r"(table|tab\.|tabelle|tabla|tableau|figure|fig\.|exhibit|表) ?[A-Z]?\d", re.IGNORECASE)
+WORKING = re.compile(
+    r"(entropy|(info(rmation)? ?)?gain|gini|split ?info|info|mean|average|count|total)\b"
+    r"|(H|IG)\(|.{0,4}(熵|增益|基尼|平均)",
+    re.IGNORECASE,
+)
 UNNAMED = N_("The first row looks like data, so the columns are named X1, X2 and so on.")
 
 
@@ -191,7 +196,25 @@ def _is_footer(rows: list[Row], usual: int) -> bool:
     rest = [cell.strip() for cell in rows[-1][j + 1 :]]
     is_remark = not any(rest) and usual > 1 and (len(first) > 12 or bool(re.search("[ :：]", first)))
     is_total = TOTAL.fullmatch(first) and all(is_number(cell) or _is_unknown(cell) for cell in rest)
-    return bool(is_remark or is_total) and first not in _column(rows[-SAMPLE:-1], j)
+    above = rows[-SAMPLE:-1]
+    is_labelled = first.endswith((":", "：")) and not any(cell.endswith((":", "：")) for cell in _column(above[:3], j))
+    if is_remark or is_total or is_labelled:
+        return first not in _column(above, j)
+    return _is_working(rows[-1], j, above[1:])
+
+
+def _is_working(row: Row, j: int, above: list[Row]) -> bool:
+    """A sum typed under the table, like "Entropy 0.94". Any one sign of it could also be a row to predict."""
+    while len(above) > 1 and WORKING.match(" ".join(above[-1]).strip()):
+        above = above[:-1]
+    width = Counter(map(_reach, above)).most_common(1)[0][0]
+    full = [other for other in above if _reach(other) >= width]
+    label = row[j].strip()
+    figures = [k for k in range(j + 1, len(row)) if is_number(row[k].strip())]
+    if not figures or is_number(label) or label in _column(full, j):
+        return False
+    under_words = any(any(column := _column(full, k)) and not any(map(is_number, column)) for k in figures)
+    return bool(WORKING.match(label)) + under_words + (_reach(row) < width) >= 2
 
 
 def _like_data(rows: list[Row]) -> float:
