@@ -367,3 +367,17 @@ def test_working_beneath_the_table_is_skipped(content):
 @pytest.mark.parametrize("last", ["fog,70,", "average,70,no", "gain,70,"])
 def test_a_last_row_with_a_new_value_is_kept(last):
     assert len(read(lines(f"sky,heat,go; sun,80,yes; gain,60,no; sun,75,no; {last}"))) == 4
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        {"E3": "check this"},
+        {"E1": "By Li"},
+        {"E1": "go", "F1": "n", "E2": "yes", "F2": 2, "E3": "no", "F3": 3},
+        {"G9": 1},
+    ],
+)
+def test_cells_to_the_right_of_the_table_are_skipped(typed):
+    grid = read(workbook(**typed))
+    assert (cells(grid), "to the right of the table" in notes(grid)) == (table(WEATHER), True)

@@ -30,6 +30,17 @@ UNNAMED = N_("The first row looks like data, so the columns are named X1, X2 and
 
 def find_table(all_rows: list[Row], reading: Reading, expected: Sequence[str] = ()) -> Grid:
     """With the `expected` names of a known table, the header is the row that has them and no row is a footer."""
+    notes = []
+    if gap := _find_aside(all_rows, expected):
+        line, text = next((n, cell) for n, row in enumerate(all_rows, 1) for cell in row[gap:] if cell.strip())
+        notes.append(
+            Note(
+                "The cells to the right of the table are left out, from “{text}” in row {row}.",
+                text=text[:60],
+                row=line,
+            )
+        )
+        all_rows = [row[:gap] for row in all_rows]
     lines = [n for n, row in enumerate(all_rows, 1) if "".join(row).strip() and n >= (reading.header or 0)]
     margins = {*lines[:4], *lines[-2:]}
     lines = [n for n in lines if n not in margins or not _is_rule(all_rows[n - 1])]
@@ -38,7 +49,6 @@ def find_table(all_rows: list[Row], reading: Reading, expected: Sequence[str] = 
         raise InputError(_("The file is empty."))
     limits.check_shape(len(rows) - 1, 0)
     limits.check_shape(0, _reach(rows[0]))
-    notes = []
     if comments := _find_comments(rows) - ({0} if reading.header else set()):
         notes.append(
             Note(
@@ -117,6 +127,23 @@ def _is_unknown(cell: str) -> bool:
 
 def _column(rows: list[Row], j: int) -> list[str]:
     return [row[j].strip() for row in rows[:SAMPLE] if j < len(row)]
+
+
+def _find_aside(rows: list[Row], expected: Sequence[str]) -> int | None:
+    """The empty column that parts the table from a remark or a tally, which has far fewer rows."""
+    sample = rows[:SAMPLE]
+    width = min(max(map(len, sample), default=0), limits.MAX_COLUMNS)
+    used = [any(row[j].strip() for row in sample if j < len(row)) for j in range(width)]
+    for gap in range(2, width - 1):
+        if used[gap] or not used[gap - 1] or sum(used[:gap]) < 2:
+            continue
+        left, right = (sum(any(map(str.strip, row[part])) for row in sample) for part in (slice(gap), slice(gap, None)))
+        if right >= 0.7 * left:
+            continue
+        aside = [row[gap:] for row in rows if "".join(row[gap:]).strip()]
+        is_apart = aside and not any(row[0].strip() for row in aside)
+        return gap if is_apart and len(aside) < 0.7 * len(rows) and not {*aside[0]} & {*expected} else None
+    return None
 
 
 def _find_comments(rows: list[Row]) -> set[int]:
