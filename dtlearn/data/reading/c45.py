@@ -7,7 +7,8 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from dtlearn.data.grid import Grid, Reading, unique_names
-from dtlearn.data.reading.layout import UNNAMED, find_table, has_names
+from dtlearn.data.reading.header import has_names
+from dtlearn.data.reading.layout import UNNAMED, find_table
 from dtlearn.data.reading.separators import split_rows
 from dtlearn.i18n import Note
 

@@ -12,8 +12,9 @@ from dtlearn.data import limits
 from dtlearn.data.grid import Grid, Reading
 from dtlearn.data.reading import c45, markup
 from dtlearn.data.reading.arff import is_arff, read_arff
-from dtlearn.data.reading.layout import Row, find_table
+from dtlearn.data.reading.layout import find_table
 from dtlearn.data.reading.orange import read_orange
+from dtlearn.data.reading.rows import Row
 from dtlearn.data.reading.separators import SEPARATORS as SEPARATORS
 from dtlearn.data.reading.separators import split_rows
 from dtlearn.data.reading.zipped import unzip_table

@@ -4,7 +4,7 @@ import re
 from html.parser import HTMLParser
 
 from dtlearn.data import limits
-from dtlearn.data.reading.layout import Row
+from dtlearn.data.reading.rows import Row
 from dtlearn.i18n import InputError, _
 
 HEAD = 20_000  # characters that tell the format

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dtlearn.data.grid import Grid, Reading, unique_names
-from dtlearn.data.reading.layout import Row, find_table
+from dtlearn.data.reading.layout import find_table
+from dtlearn.data.reading.rows import Row
 from dtlearn.i18n import Note
 
 TYPE = re.compile(r"[dcst]?|discrete|continuous|string|text|time")

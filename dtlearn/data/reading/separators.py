@@ -9,7 +9,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from dtlearn.data import limits
-from dtlearn.data.reading.layout import Row, has_names, is_number
+from dtlearn.data.reading.header import has_names
+from dtlearn.data.reading.rows import Row, is_number
 from dtlearn.i18n import InputError, _, not_a_choice
 
 SEPARATORS = (",", ";", "\t", "|", "，", "；", " ")
