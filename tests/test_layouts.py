@@ -334,6 +334,10 @@ def test_comment_lines_are_skipped(mark, separator):
     assert (cells(grid), "Comment lines left out: 42" in notes(grid)) == (table(WEATHER), True)
 
 
+def test_a_comment_as_wide_as_the_table_is_skipped_above_its_header():
+    assert cells(read(lines("#sky,wind,play; " + WEATHER))) == table(WEATHER)
+
+
 @pytest.mark.parametrize(
     "text", ["#,a,y; 1,p,k; 2,q,l", "# of rooms,y; 1,k; 2,l", "c,y; #f00,k; #0f0,l; red,k", "% fat,y; low,k; high,l"]
 )

@@ -49,12 +49,16 @@ def find_comments(rows: list[Row]) -> set[int]:
     if max(widths, default=0) < 2:
         return set()
     comments = {i for i in marked if len(rows[i]) not in widths or count_filled(rows[i]) == 1}
+    below = rows[plain[0] : plain[0] + SAMPLE]
+    has_header = len(below) > 2 and is_header(below)
     for i in marked - comments:
-        is_prose = (rows[i][0] in ("#", "//", "|") and rows[i][1].isalpha()) or rows[i][0].startswith(
-            ("# ", "// ", "| ")
-        )
-        may_be_header = i == plain[0] - 1 and not is_header([rows[j] for j in plain])
-        if is_prose and not may_be_header and (i < plain[0] or len(marked) < len(plain)):
+        first, second = rows[i][:2]
+        is_prose = first.startswith(("# ", "// ", "| ")) or (first in COMMENT_MARKS and second.isalpha())
+        if i < plain[0]:
+            is_comment = (has_header and (is_prose or max(marked) < plain[0])) or (is_prose and i < plain[0] - 1)
+        else:
+            is_comment = is_prose and len(marked) < len(plain)
+        if is_comment:
             comments.add(i)
     return comments
 
