@@ -308,6 +308,8 @@ def test_cells_that_a_workbook_could_not_compute_are_noted(cell, note):
     [
         ("1 1 2 row_1; 1 2 1 row_2; 0 2 2 row_3; 0 1 1 row_4; 0 3 1 row_5", "X1,X2,X3,X4", 5, "looks like data"),
         ("; ".join(f"{ord(name)},1.5,{name}" for name in "abcdefghijk"), "X1,X2,X3", 11, "looks like data"),
+        ("; ".join(f"{ord(name)},1.5,{name}" for name in "abbcdefghijk"), "X1,X2,X3", 12, "looks like data"),
+        ("'a','x','yes'; 'b','x','no'; '?','z','no'", "a,x,yes", 2, "part of it looks like data"),
         ("2019,2020,y; 1,2,k; 3,4,l; 5,6,k", "2019,2020,y", 3, "taken as the header"),
         ("a,b; p,1.5,2.5; q,3.5,4.5; p,1.2,2.2", "#1,a,b", 3, "row names"),
         ("   a  y; 0  p  k; 1  q  l", "#1,a,y", 2, "row names"),

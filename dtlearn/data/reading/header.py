@@ -40,9 +40,11 @@ def rate_like_data(rows: list[Row]) -> float:
             if not (is_number(cell) or is_unknown(cell)):
                 return 0
             alike += [True, True]  # a number for a name is stronger evidence than a word that recurs
+        elif cell not in below and len(below) >= 8 and 2 * len(set(below)) > len(below):
+            continue  # names or codes prove nothing
         elif len(set(below)) < len(below) or cell in below:
             alike.append(cell in below)
-        elif j == len(first) - 1 and len(below) < 8:  # names or codes prove nothing, but a few classes look like them
+        elif j == len(first) - 1:  # a few classes that all differ, unless they are codes like row_1
             alike.append({re.sub(r"\d+", "0", other) for other in below} == {re.sub(r"\d+", "0", cell)})
     share = sum(alike) / max(len(alike), 1)
     # Wide tables have years or wavelengths as names, but then the last name is still unlike its column.

@@ -59,7 +59,7 @@ def find_table(all_rows: list[Row], reading: Reading, expected: Sequence[str] = 
         rows.pop()
     like_data = rate_like_data(rows) if reading.header is None and named is None else float(reading.header == 0)
     if has_header := like_data < 0.75:
-        if like_data > 0.5:
+        if like_data >= 0.5:
             notes.append(Note("Row {row} is taken as the header, though part of it looks like data.", row=lines[0]))
         header, reading = rows[0], replace(reading, header=lines[0])
         # A paste from a PDF repeats the header on each page.
