@@ -322,6 +322,11 @@ def test_the_header_is_told_from_the_data(text, names, rows, note):
     assert (",".join(grid.names), len(grid), note in notes(grid)) == (names, rows, True)
 
 
+def test_several_names_with_spaces_are_not_guessed():
+    with pytest.raises(InputError, match="5 words, but the rows have 3 cells"):
+        read(lines("Marital Status Taxable Income Cheat; Single 125K No; Married 100K No"))
+
+
 def test_bare_decimal_commas_are_not_row_names():
     with pytest.raises(InputError, match="Row 2 has 3 cells"):
         read(lines("a,y; 1,5,k; 7,25,l; 3,5,k"))

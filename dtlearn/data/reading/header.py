@@ -7,7 +7,7 @@ from dtlearn.data.grid import Reading
 from dtlearn.data.reading import numbers
 from dtlearn.data.reading.categories import normalise
 from dtlearn.data.reading.rows import SAMPLE, Row, is_number, is_unknown, measure_reach, sample_column
-from dtlearn.i18n import Note
+from dtlearn.i18n import InputError, Note, _
 
 
 def has_names(row: Row, expected: Sequence[str]) -> bool:
@@ -61,6 +61,15 @@ def fit_header(header: Row, rows: list[Row], reading: Reading, notes: list[Note]
         name = " ".join(header[-2:])
         notes.append(Note("The header has one word too many, so the last column is taken to be “{name}”.", name=name))
         return [*header[:-2], name]
+    if len(rows) > 1 and len(widths) == 1 and min(widths) < len(header) and reading.separator == " ":
+        raise InputError(
+            _(
+                "The header has {words} words, but the rows have {width} cells. "
+                "Put quotes around the names that have spaces, or part the columns with commas.",
+                words=len(header),
+                width=min(widths),
+            )
+        )
     return header
 
 
