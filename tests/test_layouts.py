@@ -201,6 +201,7 @@ def join(cell, row, between=""):
     "text",
     [
         join(" & ", "{} \\\\\n"),
+        join(" & ", "{}\n"),
         join("&", "{}", "\\\\ \\hline\n"),
         "\\begin{table}\n\\caption{A & B}\n\\begin{tabular}{|l|p{2cm}|c|}\n\\toprule\n% rows\n"
         + join("} & \\textbf{", "\\textbf{{{}}} \\\\[2pt] % why\n\\hline\n")

@@ -13,7 +13,7 @@ from dtlearn.data.reading.header import has_names
 from dtlearn.data.reading.rows import Row, is_number
 from dtlearn.i18n import InputError, _, not_a_choice
 
-SEPARATORS = (",", ";", "\t", "|", "，", "；", " ")
+SEPARATORS = (",", ";", "\t", "|", "，", "；", "&", " ")
 SAMPLE_LINES, SAMPLE_CHARACTERS = 100, 200_000
 COMMENT = re.compile(r"\s*(?:#[^\d,;\t|]|//|%\s|\|[^|]*$)")
 LEFT_OVER = re.compile(r"""[,;\t|，；]|  |^(["']).*\1$""")  # in a cell, the sign of a wrong separator or quote
@@ -45,6 +45,7 @@ DIALECTS = (
     *(Dialect(mark, mark) for mark in "\t;,|，；"),
     *(Dialect(mark, ",", (("，", ","),), "，") for mark in ",，"),  # a Chinese keyboard leaves both kinds of comma
     Dialect("\t", "\t", (("\t\t+", "\t"),), "\t\t", 0.99),  # tabs that line the columns up
+    Dialect("&", "&", trust=0.95),  # LaTeX without the ends of its rows
     Dialect(" ", " ", SPACES, r"[^\S\n]", 0.9),
     Dialect(" ", "\t", (*SPACES, ("  +", "\t")), r"[^\S\n]", 0.9),  # only wide gaps count: "very good   yes"
 )
