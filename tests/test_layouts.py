@@ -202,6 +202,7 @@ def join(cell, row, between=""):
     [
         join(" & ", "{} \\\\\n"),
         join(" & ", "{}\n"),
+        join(" | ", "+---+---+---+\n| {} |\n") + "+---+---+---+",
         join("&", "{}", "\\\\ \\hline\n"),
         "\\begin{table}\n\\caption{A & B}\n\\begin{tabular}{|l|p{2cm}|c|}\n\\toprule\n% rows\n"
         + join("} & \\textbf{", "\\textbf{{{}}} \\\\[2pt] % why\n\\hline\n")

@@ -30,7 +30,8 @@ def find_table(all_rows: list[Row], reading: Reading, expected: Sequence[str] = 
         )
         all_rows = [row[:gap] for row in all_rows]
     lines = [n for n, row in enumerate(all_rows, 1) if "".join(row).strip() and n >= (reading.header or 0)]
-    margins = {*lines[:4], *lines[-2:]}
+    is_boxed = lines and all_rows[lines[0] - 1][0].startswith("+-")  # then a rule may follow every row
+    margins = set(lines if is_boxed else lines[:4] + lines[-2:])
     lines = [n for n in lines if n not in margins or not is_rule(all_rows[n - 1])]
     rows = [all_rows[n - 1] for n in lines]
     if not rows:
