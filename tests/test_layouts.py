@@ -215,6 +215,7 @@ def join(cell, row, between=""):
         "data = [" + join(" ", "{}", "; ") + "]",
         "data = np.array([\n" + join("', '", "    ['{}'],\n") + "])",
         str(table(WEATHER)),
+        f"columns = {table(WEATHER)[0]}\ndata = {table(WEATHER)[1:]}",
     ],
 )
 def test_a_table_inside_markup(text):

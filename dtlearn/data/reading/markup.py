@@ -26,6 +26,7 @@ _SYMBOLS = {
     "times": "×",
     "checkmark": "✓",
 }
+_NAMES_ARRAY = re.compile(r"\s*(?:names|columns|cols|headers?) *= *\[([^\[\]\n]+)\];? *(?=\n)")
 _ARRAY = re.compile(r"(?m)^ *(?:[\w.]+ *= *(?:[\w.]+\()?\[|\[(?= *$|\[))")
 
 
@@ -137,6 +138,8 @@ class _TableParser(HTMLParser):
 
 def unwrap_array(text: str) -> str:
     """The rows of `data = [ ... ];` as MATLAB or Python writes them. Any other text is returned as it is."""
+    if names := _NAMES_ARRAY.match(text[:HEAD]):
+        text = names[1] + text[names.end() :]
     opening = _ARRAY.search(text[:HEAD])
     closing = text.rfind("]")
     if not opening or closing < opening.end() or text[closing + 1 :].strip(" \t\n;)"):
