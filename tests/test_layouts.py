@@ -378,7 +378,7 @@ def test_working_beneath_the_table_is_skipped(content):
     assert (cells(grid), "footer" in notes(grid)) == (table(WEATHER), True)
 
 
-@pytest.mark.parametrize("last", ["fog,70,", "average,70,no", "gain,70,"])
+@pytest.mark.parametrize("last", ["fog,70,", "info desk,70,", "average,70,no", "gain,70,"])
 def test_a_last_row_with_a_new_value_is_kept(last):
     assert len(read(lines(f"sky,heat,go; sun,80,yes; gain,60,no; sun,75,no; {last}"))) == 4
 

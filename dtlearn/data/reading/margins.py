@@ -14,8 +14,8 @@ RULE = re.compile(r"[-=:+|\s]*[-=]{3}[-=:+|\s]*|```\w*")  # the line under a pla
 COMMENT_MARKS = ("#", "//", "|", "%")
 CAPTION = re.compile(r"(table|tab\.|tabelle|tabla|tableau|figure|fig\.|exhibit|表) ?[A-Z]?\d", re.IGNORECASE)
 WORKING = re.compile(
-    r"(entropy|(info(rmation)? ?)?gain|gini|split ?info|info|mean|average|count|total)\b"
-    r"|(H|IG)\(|.{0,4}(熵|增益|基尼|平均)",
+    r"(entropy|(info(rmation)? ?)?gain|gini|split ?info|mean|average|count|total)\b"
+    r"|(H|IG|info\w*)\(|.{0,4}(熵|增益|基尼|平均)",
     re.IGNORECASE,
 )
 
