@@ -45,6 +45,7 @@ def notes(grid):
         ("a;y" + "\nu,v,w,x;p" * 30, [["a", "y"]] + [["u,v,w,x", "p"]] * 30),
         ("a,y" + "\nu;v;w,p" * 30, [["a", "y"]] + [["u;v;w", "p"]] * 30),
         ("a,y" + "\n你好，世界,p" * 30, [["a", "y"]] + [["你好，世界", "p"]] * 30),
+        ('"a","y"\n"晴，雨","k"\n"阴","l"', table("a,y; 晴，雨,k; 阴,l")),
         ("a b,y z\nc d,e f", table("a b,y z; c d,e f")),
         ("mark     go\nvery good  yes\nbad      no", table("mark,go; very good,yes; bad,no")),
         ("sky\t\tgo\novercast\tyes\nsun\t\tno\nrainy day\tno", table("sky,go; overcast,yes; sun,no; rainy day,no")),

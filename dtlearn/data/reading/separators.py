@@ -43,7 +43,8 @@ class Dialect(NamedTuple):
 # The earlier wins a tie: values hold commas more often than tabs, and spaces most often.
 DIALECTS = (
     *(Dialect(mark, mark) for mark in "\t;,|，；"),
-    *(Dialect(mark, ",", (("，", ","),), "，") for mark in ",，"),  # a Chinese keyboard leaves both kinds of comma
+    # A Chinese keyboard leaves both kinds of comma. A program that writes quotes does not.
+    *(Dialect(mark, ",", (("，", ","),), r'\A(?=[^"]*\Z)[^，]*，') for mark in ",，"),
     Dialect("\t", "\t", (("\t\t+", "\t"),), "\t\t", 0.99),  # tabs that line the columns up
     Dialect("&", "&", trust=0.95),  # LaTeX without the ends of its rows
     Dialect(" ", " ", SPACES, r"[^\S\n]", 0.9),
