@@ -38,6 +38,7 @@ def saved(tmp_path):
     [
         ("class,cap,smell; bad,flat,sour; bad,bell,sour; ok,flat,none; ok,bell,sweet", "class"),
         ("type,cap,habitat; p,flat,wood; e,bell,lawn; e,flat,path; p,bell,wood", "type"),
+        ("1 1 2 row_1; 1 2 1 row_2; 0 2 2 row_3; 0 1 1 row_4; 0 3 1 row_5", "X1"),
         ("Survived,class,port; 0,a,S; 1,b,C; 1,a,S; 0,b,Q", "Survived"),
         ("class,sex,bought; a,m,yes; a,f,no; b,m,no; b,f,yes", "bought"),
         ("x,y,colour; 1,1,red; 1,2,blue; 2,1,red; 2,2,blue", "colour"),
