@@ -130,6 +130,14 @@ def test_a_frequency_table_is_the_table_written_out(seed):
     assert first.evaluate("kfold") == second.evaluate("kfold")
 
 
+def test_other_columns_keep_their_roles(saved):
+    assert len(read("N,a,y; 1,p,k; 2,p,l; 3,q,k; 4,q,l").table) == 4
+    table = pd.DataFrame({"a": list("pqpq"), "label": list("kkll"), "amount": [1.5, 2, 3, 4]})
+    assert dtlearn.fit(table, algorithm="cart", task="regression").to_dict()["target"] == "amount"
+    table = pd.DataFrame({"animal": pd.Categorical([f"{n}th kind" for n in range(40)]), "a": "p", "y": ["k", "l"] * 20})
+    assert dtlearn.fit(table).lesson.data.table.left_out == ("animal",)
+
+
 def test_the_count_column_can_be_named_or_refused(saved):
     assert dtlearn.fit(saved(COUNTS)).to_dict()["nodes"][1]["counts"] == {"yes": 40, "no": 2}
     named = run("fit", saved(COUNTS.replace("count", "times")), "--weight", "times", "--json")
@@ -152,6 +160,8 @@ def test_the_positive_class_means_yes_or_is_the_rarer(text, positive):
     ("text", "rules"),
     [  # as release 0.1.0 prints them
         ("t,y; 2,cold; 4,hot; 2,cold", ["IF t = 2 THEN y = cold", "IF t = 4 THEN y = hot"]),
+        ("t,y; 2.0,cold; 4.0,hot; 2.0,cold", ["IF t = 2 THEN y = cold", "IF t = 4 THEN y = hot"]),
+        ("k,y; a,Y; b,?; c,N; a,Y", ["IF k = a THEN y = Y", "IF k = b THEN y = Y", "IF k = c THEN y = N"]),
         ("k,y; a,Y; NA,N; a,Y", ["IF k = a THEN y = Y", "IF k = NA THEN y = N"]),
         ("pay,y; 5K,Y; 9K,N; 5K,Y", ["IF pay = 5K THEN y = Y", "IF pay = 9K THEN y = N"]),
         ("class,k,z; a,p,Y; b,p,N; a,p,Y", ["IF class = a THEN z = Y", "IF class = b THEN z = N"]),

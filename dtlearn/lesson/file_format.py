@@ -63,11 +63,9 @@ def _from_version_1(saved: _Saved) -> _Saved:
     book = (
         Book.of(dataset) if dataset and untouched and Data.bundled(saved.name).retyped(saved.typing).dataset else None
     )
-    reads_codes = saved.settings.get("codes", saved.algorithm == "id3")
-    grid, typing = pin_guesses(saved.table.grid(), validate_options(Typing(), saved.typing), reads_codes)
-    return replace(
-        saved, version=2, table=replace(saved.table, declared=dict(grid.declared)), typing=asdict(typing), book=book
-    )
+    validation = saved.validation.grid() if saved.validation else None
+    typing = pin_guesses(saved.table.grid(), validate_options(Typing(), saved.typing), validation)
+    return replace(saved, version=2, typing=asdict(typing), book=book)
 
 
 def save(lesson: Lesson) -> bytes:
@@ -118,7 +116,7 @@ def load(content: bytes) -> Lesson:
             raise ValueError("table")
         saved = replace(saved, typing=saved.typing | {"target": saved.typing.get("target") or table.columns[-1]})
         saved = _from_version_1(saved) if saved.version < 2 else saved
-        data = Data(saved.name, (saved.table or table).grid()).retyped(saved.typing)
+        data = Data(saved.name, table.grid()).retyped(saved.typing)
         validation = saved.validation.grid() if saved.validation else None
         attached = {name: rows.grid() for name, rows in saved.attached.items()}
     except ValueError as error:

@@ -1,66 +1,82 @@
-"""A lesson of version 1 left some things to the reader's guesses. Writing those guesses in keeps its tree as it was."""
+"""A lesson of version 1 left some things to the reader's guesses. Writing those guesses in keeps its tree as it was.
+
+The rules and patterns here are those of release 0.1.0, and must not follow the reader's.
+"""
 
 import re
 from dataclasses import replace
 
 import numpy as np
 
-from dtlearn.data.grid import Cells, Grid, number_text
-from dtlearn.data.reading.columns import MOST_CODES, ColumnReader, Typing
-from dtlearn.data.reading.identifiers import COUNTER_NAME, IDENTIFIER_NAME, MANY_VALUES, are_dates, are_numbered
+from dtlearn.data.grid import Grid, as_cells
+from dtlearn.data.reading.categories import GAPS
+from dtlearn.data.reading.columns import ColumnReader, Typing
 from dtlearn.data.reading.interpret import make_table
-from dtlearn.data.table import Table
 from dtlearn.i18n import InputError
 
+_IDENTIFIER = re.compile(
+    r"(?i:(.*[ _.-])?id|rid|tid|no\.?|nr|index|row|row ?number|#\d*|unnamed: 0|.*[编編序学][号號])|.*[a-z]I[dD]"
+)
+_COUNTER = re.compile(
+    r".*(id|no|nr|num|number|name|号|號)|s/?n|sr|sl|serial|obs.*|day|example|sample|case|instance|record"
+    r"|patient|student|customer|user|subject|person|item|样本|样例|姓名"
+)
+_NUMBERED = re.compile(r"([^\W\d]+[ _-]?)\d+")
+_DATE = re.compile(r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}日?([ T].*)?")
 
-def pin_guesses(grid: Grid, typing: Typing, reads_codes: bool) -> tuple[Grid, Typing]:
-    """`reads_codes` is the lesson's setting. A table that is read as it was comes back unchanged."""
-    types, declared, include, exclude = dict(typing.types), dict(grid.declared), list[str](), list[str]()
+
+def pin_guesses(grid: Grid, typing: Typing, validation: Grid | None) -> Typing:
+    """Unchanged if today's guesses come to the same."""
+    types, include, exclude = dict(typing.types), list[str](), list(typing.exclude)
     pinned = replace(typing, types=types, keep_na=True)
-    reader, guessed = ColumnReader(grid, pinned), [name for name in grid.names if name not in (*types, *declared)]
+    reader = ColumnReader(grid, pinned)
+    attributes = [name for name in grid.names if name not in (typing.target, *exclude)]
     try:
-        for name in guessed:
-            types |= _guess_type(name, grid.columns[grid.names.index(name)])
-        attributes = [name for name in grid.names if name not in (typing.target, *typing.exclude)]
-        for name in (name for name in attributes if declared.get(name) is None and name not in typing.types):
+        for name, cells in zip(grid.names, grid.columns, strict=True):
+            if name not in (*types, *grid.declared, *exclude):
+                texts = [text for text in as_cells(cells).texts if text not in reader.unknown]
+                if _were_words(texts):
+                    types[name] = "nominal"
+                elif name != typing.target and (all(map(str.isdigit, texts)) or reader.read(name)[0].numeric):
+                    types[name] = "codes"
+        for name in list(attributes):
             column, data = reader.read(name)
-            is_kept = name in typing.include or len(attributes) == len(exclude) + 1
-            (include if is_kept or not _is_left_out(name, data, column.values) else exclude).append(name)
-            few = np.unique(data[~np.isnan(data)])
-            are_codes = column.numeric and 0 < len(few) <= MOST_CODES and not (few % 1).any()
-            if reads_codes and are_codes and not column.codes and name in guessed:
-                declared[name] = tuple(map(number_text, few))
-        pinned = replace(pinned, include=tuple(include), exclude=(*typing.exclude, *exclude))
-        older = replace(grid, declared=declared)
-        return (grid, typing) if _read(older, pinned) == _read(grid, typing) else (older, pinned)
+            is_chosen = name in (*typing.include, *typing.types) or grid.declared.get(name) is not None
+            if is_chosen or len(attributes) == 1 or not _was_left_out(name, data, column.values):
+                include.append(name)
+            else:
+                exclude.append(name)
+                attributes.remove(name)
     except InputError:  # it shows when the table is used
-        return grid, typing
+        return typing
+    pinned = replace(pinned, include=tuple(include), exclude=tuple(exclude))
+    has_gaps = validation and any(cell.lower() in GAPS for row in validation.rows() for cell in row)
+    return pinned if has_gaps or _read(grid, pinned) != _read(grid, typing) else typing
 
 
 def _read(grid: Grid, typing: Typing) -> tuple[object, ...] | None:
     try:
-        table: Table = make_table(grid, typing)
+        table = make_table(grid, typing)
     except InputError:
         return None
     return table.attributes, table.target, table.weighed_by
 
 
-def _guess_type(name: str, cells: Cells | np.ndarray) -> dict:
-    """007 and 125K were text, and digits of any length a number."""
-    texts = [text for text in cells.texts if text not in ("", "?", "？")] if isinstance(cells, Cells) else []
-    are_digits = all(map(str.isdigit, texts))
-    if any(re.fullmatch(r"0\d+" if are_digits else r".*\d ?[kK千万萬]", text) for text in texts):
-        return {name: "nominal"}
-    return {name: "numeric"} if are_digits and any(len(text) > 15 for text in texts) else {}
+def _were_words(texts: list[str]) -> bool:
+    """Such as 007 and 125K."""
+    pattern = r"0\d+" if all(map(str.isdigit, texts)) else r".*\d ?[kK千万萬]"
+    return any(re.fullmatch(pattern, text) for text in texts)
 
 
-def _is_left_out(name: str, data: np.ndarray, values: tuple[str, ...] | None) -> bool:
-    named, counted = IDENTIFIER_NAME.fullmatch(name), COUNTER_NAME.fullmatch(re.sub(r"[\s._-]", "", name.lower()))
+def _was_left_out(name: str, data: np.ndarray, values: tuple[str, ...] | None) -> bool:
+    named, counted = _IDENTIFIER.fullmatch(name), _COUNTER.fullmatch(re.sub(r"[\s._-]", "", name.lower()))
     if len(data) < 3:
         return False
     if values is not None:
-        is_naming = named or counted or len(data) >= 8 or (len(data) > 4 and are_numbered(values))
-        return (len(values) > MANY_VALUES and are_dates(values)) or bool(is_naming and len(values) >= 0.9 * len(data))
+        prefixes = {match and match[1] for match in map(_NUMBERED.fullmatch, values[:50])}
+        numbered = len(data) > 4 and len(prefixes) == 1 and None not in prefixes
+        are_dates = len(values) > 30 and all(map(_DATE.fullmatch, values[:50]))
+        return are_dates or bool(len(values) >= 0.9 * len(data) and (named or counted or numbered or len(data) >= 8))
     if named and np.isfinite(data).all():
         return not (data % 1).any() and len(np.unique(data)) >= 0.9 * len(data)
     return bool(counted and (np.diff(np.sort(data)) == 1).all())

@@ -30,7 +30,7 @@ class Typing:
 
     target: str | None = None
     weight: str | None = None  # the column that says how many rows each line stands for
-    types: dict[str, Literal["nominal", "numeric"]] = field(default_factory=dict)
+    types: dict[str, Literal["nominal", "numeric", "codes"]] = field(default_factory=dict)
     task: Literal["classification", "regression"] | None = None
     unknown_markers: tuple[str, ...] = ()  # besides blank and ?
     include: tuple[str, ...] = ()
@@ -76,9 +76,10 @@ class ColumnReader:
         kind = kind or self.typing.types.get(name)
         if kind is None and name in self.grid.declared:
             kind = "numeric" if declared is None else "nominal"
-        if kind != "nominal" and (found := self.numbers(name, insist=kind == "numeric")) is not None:
+        if kind != "nominal" and (found := self.numbers(name, insist=bool(kind))) is not None:
             data, decimal = found
-            return Column(name, codes=() if kind else _find_codes(data), decimal=decimal), data
+            codes = _few_whole_numbers(data) if kind == "codes" else () if kind else _find_codes(data)
+            return Column(name, codes=codes, decimal=decimal), data
         cells = as_cells(cells)
         if declared is not None:
             values = tuple(value for value in declared if value not in self.unknown)

@@ -29,7 +29,7 @@ def settle_roles(grid: Grid, typing: Typing) -> Typing:
     types = {spell(name): kind for name, kind in typing.types.items()}
     include, exclude = tuple(map(spell, typing.include)), tuple(map(spell, typing.exclude))
     weight = weight or roles.guess_weight(grid, {target, *types, *include, *exclude})
-    target = target or roles.guess_target(grid, {weight, *include, *exclude})
+    target = target or roles.guess_target(grid, {weight, *include, *exclude}, typing.task == "regression")
     if target == weight:
         raise InputError(_("“{name}” can't be both the target and the count of rows.", name=target))
     exclude += tuple(name for name in grid.ignored if name not in (*include, *exclude))
@@ -45,10 +45,12 @@ def make_table(grid: Grid, typing: Typing) -> Table:
     target_name, reader = str(typing.target), ColumnReader(grid, typing)
     target, y = _read_target(reader, target_name)
     known, others = ~np.isnan(y), [name for name in grid.names if name not in (target_name, typing.weight)]
-    columns = {name: _among(known, *reader.read(name)) for name in others if name not in typing.exclude}
+    columns = {name: reader.read(name) for name in others if name not in typing.exclude}
+    columns |= {name: _among(known, *read) for name, read in columns.items() if name not in typing.include}
     notes: list[Note] = []
     for name, (column, data) in list(columns.items()):
-        if name not in typing.include and name not in typing.types and grid.declared.get(name) is None:
+        is_declared = grid.declared.get(name) is not None and len(column.labels) <= identifiers.MANY_VALUES
+        if name not in typing.include and name not in typing.types and not is_declared:
             reason = identifiers.reason_to_leave_out(name, data, column.values) if len(columns) > 1 else None
             doubt = identifiers.doubt_about(name, data, column.values) if column.values or len(columns) > 1 else None
             notes += filter(None, [reason or doubt])
@@ -109,7 +111,8 @@ def weigh(table: Table, reader: ColumnReader, name: str) -> Table:
     note = Note(
         "“{name}” says how many rows each line stands for: {count:,.10g} in all.", name=name, count=counts.sum()
     )
-    return replace(table.take(rows), notes=(note, *table.notes), weighed_by=name)
+    whole = [] if table.weights is None else [Note("Each line is one weighted row, so a test holds it out whole.")]
+    return replace(table.take(rows), notes=(note, *whole, *table.notes), weighed_by=name)
 
 
 def _read_target(reader: ColumnReader, name: str) -> tuple[Column, np.ndarray]:

@@ -61,11 +61,12 @@ def _can_be_predicted(name: str, glance: Glance) -> bool:
     return glance.cells > 0 and (glance.numeric or different <= limits.MAX_CLASSES)
 
 
-def guess_target(grid: Grid, taken: Collection[str | None] = ()) -> str:
-    """The last column that could be one, unless another's name says more. `taken` have other roles."""
+def guess_target(grid: Grid, taken: Collection[str | None] = (), numeric: bool = False) -> str:
+    """The last column that could be one, unless another's name says more. `taken` have other roles; regression needs `numeric`."""
     if grid.target:
         return grid.target
     names = [name for name in grid.names if name not in taken and name not in grid.ignored] or list(grid.names)
+    names = [name for name in names if not numeric or name == names[-1] or _glance(grid, name).numeric]
     ending = names[:-9:-1] if len(names) > 2 else []
     last = next((name for name in ending if _can_be_predicted(name, _glance(grid, name))), names[-1])
     if _is_named(last):
@@ -112,6 +113,9 @@ def guess_weight(grid: Grid, taken: Collection[str | None]) -> str | None:
         return name
     others = [other for other in grid.names if other != name]
     if len(others) < 2 or len(grid) > SAMPLE or not all(map(str.isdecimal, _glance(grid, name).values or ["?"])):
+        return None
+    counts = as_cells(grid.columns[grid.names.index(name)]).tolist()
+    if counts == [str(number + 1) for number in range(len(grid))]:  # it numbers the rows
         return None
     glances = [_glance(grid, other) for other in others]
     if not all(len(glance.values) <= (min(5, len(grid) / 2) if glance.numeric else FEW) for glance in glances):

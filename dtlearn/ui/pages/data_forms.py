@@ -76,7 +76,7 @@ def columns_form(data: Data, table: Table | None) -> None:
         kind, unknown = typing.types.get(name, ""), None
         if table is not None and name in read:
             column, unknown = table.attributes[read[name]], int(np.isnan(table.matrix[read[name]]).sum())
-            kind = kind or ("numeric" if column.numeric and not (coded and column.codes) else "nominal")
+            kind = "numeric" if column.numeric and not (coded and column.codes) else "nominal"
         use = name not in typing.exclude if table is None else name in read
         lines.append({"name": name, "use": use, "kind": kinds.get(kind), "unknown": unknown})
     me.columns_editor = key = f"columns-{me.token}-{me.epoch}-{fingerprint(setup, me.state.lang)}"
