@@ -9,6 +9,7 @@ from dtlearn.data.reading.categories import GAPS
 from dtlearn.engine.predict import prepared
 from dtlearn.engine.rules import branch_conditions
 from dtlearn.engine.tree import Tree
+from dtlearn.i18n import InputError, _
 from dtlearn.lesson.lesson import Data
 
 Comparison = tuple[str, str | float]  # an operator and a value of the column as it was read
@@ -34,12 +35,23 @@ class Decisions:
         self.spellings = [self._spellings(j, data) for j in range(len(self.names))]
 
     def _list_gap_words(self, data: Data) -> list[str]:
-        """Words like NA that this table has, and never as a value."""
-        texts = {
-            text for cells in data.grid.columns if isinstance(cells, Cells) for text in cells.texts if len(text) < 5
-        }
-        values = {*self.unknown, *(value for column in self.columns for value in column.labels)}
-        return sorted(text for text in texts - values if text.lower() in GAPS)
+        """Words like NA that stand for an unknown value in a column that the tree tests."""
+        tested = [
+            self.columns[j] for j in np.unique(self.tree.splits.attribute[self.tree.split_of[self.tree.internal]])
+        ]
+        gaps = set[str]()
+        for column in tested:
+            if isinstance(cells := data.grid.columns[data.grid.names.index(column.name)], Cells):
+                gaps |= {text for text in cells.texts if text.lower() in GAPS and text not in column.labels}
+        gaps -= set(self.unknown)
+        if both := [word for word in sorted(gaps) if any(word in column.labels for column in tested)]:
+            raise InputError(
+                _(
+                    "“{text}” is a value in one column and unknown in another. Write ? for the unknown ones.",
+                    text=both[0],
+                )
+            )
+        return sorted(gaps)
 
     def _spellings(self, j: int, data: Data | None) -> dict[str, list[str]]:
         column = self.columns[j]
