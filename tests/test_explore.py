@@ -13,6 +13,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 import dtlearn
 from dtlearn.engine.sampling import stratified_folds
 from dtlearn.explain.exploring import draw_flow, findings, node_blocks, summary_blocks
+from dtlearn.explain.wording import rules_table
 from dtlearn.export.summary import write_summary
 from dtlearn.learning.explore import importance
 from dtlearn.render.html import to_html
@@ -146,3 +147,23 @@ def test_a_summary_keeps_text_as_text():
         not any(tag in page for tag in ("<b>a", "<i>", "<u>", "<s>", "<q>")) and to_html(summary_blocks(found)) in page
     )
     assert b"&lt;i&gt;" in write_summary(found, "<q>", "svg")
+
+
+def test_class_weights_make_no_sentence_false():
+    X, _score = skewed(4)
+    noise = X.assign(y=np.random.RandomState(1).choice(["k", "l"], len(X), p=[0.8, 0.2]))
+    assert "no better than guessing" in said(explored(noise, algorithm="cart", max_depth=3, class_weight="balanced"))
+    assert "heavier" not in said(explored("heart", class_weight={"yes": 1}))
+    model = dtlearn.fit("heart", algorithm="cart", max_depth=1, class_weight={"yes": 10})
+    covered = [float(row.cells[3].text.split()[0]) for row in rules_table(model.tree)[0].rows]
+    assert sum(covered) == pytest.approx(303)
+    scaled = (dtlearn.fit("heart", algorithm="j48", class_weight={"no": k / 10, "yes": 0.9 * k}) for k in (1, 3))
+    assert next(scaled).rules() == next(scaled).rules()
+
+
+@pytest.mark.parametrize(
+    ("y", "outcome"),
+    [([1, 2, 2, 2], "25% y = 1"), (["pos", "neg"] * 2, "50% y = pos"), ([104.25, 105.5] * 2, "y ≈ 104.88")],
+)
+def test_a_node_says_what_its_number_is(y, outcome):
+    assert draw_flow(explored(pd.DataFrame({"a": list("pqpq") * 9, "y": y * 9}))).outcome == outcome

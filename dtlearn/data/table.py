@@ -12,6 +12,7 @@ from dtlearn.support.lazy import lazy
 
 UNSEEN = -1.0  # the code of a value that the training table doesn't have
 YES = frozenset({"yes", "y", "true", "t", "1", "+", "+1", "pos", "positive", "是", "有", "买", "好", "阳性"})
+NO = frozenset({"no", "n", "false", "f", "0", "否", "无"})
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,8 @@ class Table(Schema, ReadOnlyArrays):
         """The class that people look for: the one that means yes, or else the rarest."""
         counts = np.bincount(self.y, self.weights, len(self.classes))
         meant = [code for code, name in enumerate(self.classes) if name.lower() in YES and len(self.classes) == 2]
-        return meant[0] if meant else int(np.where(counts > 0, counts, np.inf).argmin())
+        is_code = {"1", "2"} == set(self.classes)
+        return meant[0] if meant and not is_code else int(np.where(counts > 0, counts, np.inf).argmin())
 
     def share_in(self, other: "Table") -> float:
         """The share of these rows that the other table has too, cell for cell."""

@@ -38,3 +38,8 @@ class Growth:
     source: Table  # the training rows as they were read
     table: Table  # and as the splits see them: binned, filled, or less the rows that were dropped
     records: Records
+
+    @property
+    def kept(self) -> Table:
+        """The rows that were grown on, but as they were read, so that a fold learns its own bins and fillings."""
+        return self.source.take(np.flatnonzero(np.isin(self.source.numbers, self.table.numbers)))

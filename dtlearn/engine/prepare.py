@@ -82,12 +82,14 @@ def weigh_classes(table: Table, recipe: Recipe) -> np.ndarray | None:
         raise InputError(
             _("Class weights need classes, and the target “{name}” is continuous.", name=table.target.name)
         )
+    counts = np.bincount(table.y, table.weights, len(table.classes))
     if asked == "balanced":
-        counts = np.bincount(table.y, table.weights, len(table.classes))
         return np.divide(counts.sum() / np.count_nonzero(counts), counts, np.ones(len(counts)), where=counts > 0)
     if strange := [name for name in asked if name not in table.classes]:
         raise not_a_choice(strange[0], name_option(recipe, "class_weight"), table.classes)
-    return np.array([asked.get(name, 1.0) for name in table.classes])
+    weights = np.array([asked.get(name, 1.0) for name in table.classes])
+    # Whole numbers count rows. Others only compare them, and settings such as min_leaf count rows.
+    return weights * counts.sum() / (weights @ counts) if (weights % 1).any() else weights
 
 
 def _mode(known: np.ndarray) -> float:

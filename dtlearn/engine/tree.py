@@ -151,5 +151,14 @@ class Tree(ReadOnlyArrays):
         """(nodes,): the class's code, or the number, that each predicts as a leaf."""
         return read_only(self.loss.decide(self.output))
 
+    @lazy
+    def unweighted(self) -> Summary:
+        """The summary in rows again, without any class weights. Its losses are those of the tree's own labels."""
+        if (weights := self.preparation.class_weights) is None:
+            return self.summary
+        counts = self.summary.value / weights[:, None]
+        rows = counts.sum(axis=0)
+        return Summary(rows, counts, rows - counts[self.prediction, np.arange(len(rows))])
+
     def tied_classes(self, node: int) -> list[int]:
         return tied_classes(self.output[:, node])

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from dtlearn.data.table import YES
+from dtlearn.data.table import NO, YES
 from dtlearn.engine.predict import descend
-from dtlearn.engine.rules import branch_conditions, conditions, merged
+from dtlearn.engine.rules import branch_conditions
 from dtlearn.engine.tree import Tree
 from dtlearn.engine.working import Inspector
 from dtlearn.explain.growing.node import describe_class_weights
@@ -19,7 +19,7 @@ from dtlearn.explain.wording import (
     branch_labels,
     data_table,
     more_note,
-    premise_text,
+    place_text,
     rule_text,
     score_phrase,
     score_text,
@@ -47,9 +47,8 @@ class Rates:
 
     def __init__(self, found: Exploration) -> None:
         self.tree = tree = found.tree
-        self.positive, weights, schema = found.positive, tree.preparation.class_weights, tree.schema
-        self.values = tree.summary.value if weights is None else tree.summary.value / weights[:, None]
-        self.rows = tree.summary.weight if schema.regression else self.values.sum(axis=0)
+        self.positive, schema = found.positive, tree.schema
+        self.values, self.rows = tree.unweighted.value, tree.unweighted.weight
         self.is_binary = len(schema.classes) == 2
         self.levels = np.zeros(len(self.rows))  # the mean, the positive class's rate, or the predicted class's
         filled = tree.nodes[self.rows[tree.nodes] > 0]
@@ -58,19 +57,24 @@ class Rates:
         self.least, self.most = self.levels[filled].min(), self.levels[filled].max()
 
     def outcome(self, node: int) -> str:
-        schema, level = self.tree.schema, self.levels[node]
+        schema = self.tree.schema
         if not self.rows[node]:
             return "—"
         if schema.regression:
-            return (
-                f"{schema.target.name} ≈ {level:,.0f}" if abs(level) >= 1000 else f"{schema.target.name} ≈ {level:.3g}"
-            )
+            return f"{schema.target.name} ≈ {self.level_text(node)}"
         name = schema.classes[self.positive if self.is_binary else self.tree.prediction[node]]
-        if self.is_binary and name.lower() in YES:
+        if self.is_binary and name.lower() in YES and schema.classes[1 - self.positive].lower() in NO:
             name = schema.target.name
-        elif name.lower() in ("no", "n", "false", "否") or name.replace(".", "").isdecimal():
+        elif name.lower() in YES | NO or name.replace(".", "").isdecimal():
             name = f"{schema.target.name} = {name}"
-        return f"{_whole_percent(level)} {name}"
+        return f"{self.level_text(node)} {name}"
+
+    def level_text(self, node: int) -> str:
+        """A mean has digits enough to tell the nodes apart."""
+        if not self.tree.schema.regression:
+            return _whole_percent(self.levels[node])
+        spread = self.most - self.least or abs(self.most) or 1
+        return f"{self.levels[node]:,.{max(0, 2 - int(np.floor(np.log10(spread))))}f}"
 
     def share(self, node: int) -> float:
         return float(self.rows[node] / self.rows[self.tree.root])
@@ -137,10 +141,10 @@ def findings(found: Exploration) -> list[Text]:
     top = schema.names[shares.argmax()]
     lead = _("“{name}” tells most about “{target}”.", name=top, target=schema.target.name) if shares.any() else ""
     texts = [Text(sentences(lead, _extreme(found), tested), "result")]
-    if weights is not None:
-        trade = _("That finds more of the heavier classes, at some cost in accuracy.")
+    if weights is not None and np.ptp(weights):
+        trade = _("That favours the heavier classes over accuracy.")
         texts.append(Text(sentences(describe_class_weights(schema.classes, weights), trade), "note"))
-    elif trial.held_out >= found.baseline - trial.standard_error:
+    if not trial.beats_guessing:
         texts.append(
             Text(_("That is no better than guessing, within the margin of error. Don't rely on this tree."), "warning")
         )
@@ -167,11 +171,9 @@ def _extreme(found: Exploration) -> str:
     node = max(sizeable, key=rates.levels.__getitem__)
     return _(
         "Where {premise}: {outcome}, against {overall} overall.",
-        premise=premise_text(merged(conditions(tree, node)), typeset_condition),
+        premise=_(" AND ").join(place_text(tree, step, 1).removeprefix("… › ") for step in tree.lineage(node)[1:]),
         outcome=rates.outcome(node),
-        overall=rates.outcome(tree.root).split(" ≈ ")[-1]
-        if tree.schema.regression
-        else _whole_percent(rates.levels[tree.root]),
+        overall=rates.level_text(tree.root),
     )
 
 

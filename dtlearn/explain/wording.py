@@ -104,7 +104,7 @@ def rule_text(
 
 
 def rules_table(tree: Tree, most: int | None = 200) -> list[Block]:
-    summary, regression, rows = tree.summary, tree.schema.regression, []
+    summary, regression, rows = tree.unweighted, tree.schema.regression, []
     for number, (node, path) in enumerate(islice(rules(tree), most), 1):
         weight, loss = summary.weight[node], summary.loss[node]
         quality = "—" if not weight else figure((loss / weight) ** 0.5) if regression else percent(1 - loss / weight)

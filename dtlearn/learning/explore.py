@@ -30,7 +30,7 @@ class Trial(NamedTuple):
 
     training: float
     held_out: float
-    standard_error: float
+    beats_guessing: bool  # by over two standard errors, and with the class weights
     shares: np.ndarray  # (distinct,): what the held-out rows were given for the positive class, ascending
     counts: np.ndarray  # (2, distinct): how many positive rows, and how many others, got each
 
@@ -74,7 +74,7 @@ def explore(
     with progress.stretch(0, 0.1):
         fit = learn(table, whole, validation, choices)
     links, source = WeakestLinks(fit.tree, recipe), fit.growth.source
-    rows = source.take(np.flatnonzero(np.isin(source.numbers, fit.growth.table.numbers))) if by_size else table
+    rows = fit.growth.kept if by_size else table
     folds = match_folds(links, _grow_folds(rows, replace(whole, validation_rows=()), validation))
     stage = 0
     if by_size:
@@ -87,6 +87,7 @@ def explore(
         *np.flatnonzero(links.leaves <= SMALL).tolist(),
         *(-links.leaves).searchsorted(-spread - 0.5).tolist(),
     }
+    stages = {k for k in stages if k == stage or links.stage_at(links.alphas[k]) == k}  # some α must give it
     positive = 0 if table.regression else table.positive
     trials = {k: _try(links.subtree(k), source, folds, k, positive) for k in (sorted(stages) if by_size else [0])}
     everyone = summarise(rows, np.arange(len(rows)), rows.weights, np.zeros(len(rows), np.intp), 1)
@@ -113,9 +114,13 @@ def _try(tree: Tree, training: Table, folds: list[Fold], stage: int, positive: i
         parts.append((losses, np.ones(len(test)) if test.weights is None else test.weights, output[positive], test.y))
     losses, weights, shares, y = map(np.concatenate, zip(*parts, strict=True))
     loss = float(np.average(losses, weights=weights))
+    costs = weights if tree.preparation.class_weights is None else weights * tree.preparation.class_weights[y]
+    costs = losses * costs / costs.mean()
+    guessing = tree.summary.loss[tree.root] / tree.summary.weight[tree.root]
+    is_better = bool(costs.mean() + 2 * costs.std() / len(costs) ** 0.5 < guessing)
     distinct, place = np.unique(np.zeros(len(y)) if training.regression else shares.round(4), return_inverse=True)
     counts = np.bincount(place + len(distinct) * (y != positive), weights, 2 * len(distinct)).reshape(2, -1)
-    return Trial(mean_loss(tree, training), loss, float(losses.std() / len(losses) ** 0.5), distinct, counts)
+    return Trial(mean_loss(tree, training), loss, is_better, distinct, counts)
 
 
 def impurity_decreases(tree: Tree, recipe: Recipe) -> dict[int, float]:

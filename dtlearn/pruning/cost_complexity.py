@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from dtlearn.data.table import Table
 from dtlearn.engine.grow import grow_together
 from dtlearn.engine.growth import Growth
@@ -43,8 +41,7 @@ def cost_complexity(fit: Fit) -> Fit:
 
 
 def _inner_folds(growth: Growth) -> list[tuple[Tree, Table]]:
-    # The rows that were grown on, but as they were read: each fold learns its own bins and fillings.
-    table = growth.source.take(np.flatnonzero(np.isin(growth.source.numbers, growth.table.numbers)))
+    table = growth.kept
     count = min(ALPHA_FOLDS, len(table))
     return [
         (collapse(Fit(inner, inner.tree)).tree, table.take(test))

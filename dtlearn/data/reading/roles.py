@@ -62,7 +62,7 @@ def _can_be_predicted(name: str, glance: Glance) -> bool:
 
 
 def guess_target(grid: Grid, taken: Collection[str | None] = (), numeric: bool = False) -> str:
-    """The last column that could be one, unless another's name says more. `taken` have other roles; regression needs `numeric`."""
+    """The last column that could be one, unless another's name says more. `taken` have other roles."""
     if grid.target:
         return grid.target
     names = [name for name in grid.names if name not in taken and name not in grid.ignored] or list(grid.names)

@@ -11,7 +11,7 @@ from dtlearn.engine.selection import EARLY_STOPS
 from dtlearn.engine.tree import Tree
 from dtlearn.engine.working import Inspector
 from dtlearn.explain.diagram import WHOLE, draw, overview, sheet_nodes, sheet_of
-from dtlearn.explain.growing.node import counts_table, leaf_blocks
+from dtlearn.explain.growing.node import counts_table, describe_class_weights, leaf_blocks
 from dtlearn.explain.growing.story import RESULT_SHEET
 from dtlearn.explain.pruning.validation import validation_blocks
 from dtlearn.explain.pruning.verdicts import verdict_blocks
@@ -131,6 +131,8 @@ class Pruning(Story):
             blocks += validation_blocks(fit, index - len(self.stops), arrived)
         else:
             rows = self._training_rows(node)
+        if (by_class := tree.preparation.class_weights) is not None:
+            blocks.append(Text(describe_class_weights(tree.schema.classes, by_class), "note"))
         question = N_("Split on “{name}”?") if pruner.while_growing else N_("Keep or cut “{name}”?")
         title = _(question, name=tree.schema.names[tree.split(node).attribute])
         return Step(title, place_text(tree, node), blocks, node, 2 if verdict.outcome == "keep" else 1, rows)

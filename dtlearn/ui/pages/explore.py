@@ -91,7 +91,11 @@ def _rare_classes(found: Exploration) -> None:
     setup, table = current().work.setup, found.fit.growth.source
     display([Heading(_("Finding “{name}”", name=table.classes[found.positive]), 3)])
     class_weight_widgets("weights", setup.recipe.class_weight, table, sending(actions.adjust, "class_weight"))
-    label = _("Say so where its share in the leaf is above (%)")
+    label = (
+        _("Say so where its weighted share in the leaf is above (%)")
+        if found.tree.preparation.class_weights is not None
+        else _("Say so where its share in the leaf is above (%)")
+    )
     threshold = enter_field(st.slider, label, "threshold", min_value=0, max_value=99)
     note = _("The threshold only changes this table. Predictions and exports take the leaf's largest share.")
     display([*exploring.threshold_blocks(found, threshold / 100), *[Text(note, "note")] * (threshold != 50)])
