@@ -116,6 +116,12 @@ def test_it_says_when_a_tree_is_worthless_or_too_good():
     assert "“refund” alone gives the target away" in said(explored(honest))
 
 
+def test_blanks_can_give_the_target_away():
+    X, score = skewed(4)
+    table = X.assign(reason=np.where(score > 1.2, "moved", None), y=np.where(score > 1.2, "yes", "no"))
+    assert "Whether “reason” is blank" in said(explored(table))
+
+
 def test_nodes_show_real_rates_under_class_weights():
     table = pd.DataFrame({"plan": ["a"] * 40 + ["b"] * 60, "churn": ["Yes"] * 20 + ["No"] * 77 + ["Yes"] * 3})
     lines = [(b.outcome, b.rows) for b, _parent, _depth in draw_flow(explored(table, class_weight="balanced")).walk()]
@@ -151,8 +157,9 @@ def test_a_summary_keeps_text_as_text():
 
 def test_class_weights_make_no_sentence_false():
     X, _score = skewed(4)
-    noise = X.assign(y=np.random.RandomState(1).choice(["k", "l"], len(X), p=[0.8, 0.2]))
-    assert "no better than guessing" in said(explored(noise, algorithm="cart", max_depth=3, class_weight="balanced"))
+    noises = (X.assign(y=np.random.RandomState(seed).choice(["k", "l"], len(X), p=[0.8, 0.2])) for seed in range(20))
+    texts = [said(explored(noise, algorithm="cart", max_depth=3, class_weight="balanced")) for noise in noises]
+    assert sum("no better than guessing" in text for text in texts) >= 18  # two standard errors let a few through
     assert "heavier" not in said(explored("heart", class_weight={"yes": 1}))
     model = dtlearn.fit("heart", algorithm="cart", max_depth=1, class_weight={"yes": 10})
     covered = [float(row.cells[3].text.split()[0]) for row in rules_table(model.tree)[0].rows]

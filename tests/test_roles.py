@@ -185,3 +185,8 @@ def test_a_lesson_of_version_1_keeps_the_guesses_of_its_time(saved, text, rules)
 def test_heart_overfits_as_the_prune_page_says():
     whole, pruned = (dtlearn.fit(bundled_path("heart"), algorithm="cart", prune=prune) for prune in ("none", "ccp"))
     assert len(whole.rules()) > 5 * len(pruned.rules())
+
+
+def test_the_working_lists_a_frequency_table_by_its_lines(saved):
+    rows = dtlearn.fit(saved(COUNTS)).lesson.growing().step(0).rows[0].rows
+    assert [row.cells[:2] for row in rows] == [["1", "40"], ["2", "2"], ["3", "3"], ["4", "35"]]

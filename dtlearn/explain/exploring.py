@@ -6,18 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from dtlearn.data.table import NO, YES
+from dtlearn.data.table import NO, YES, Schema
 from dtlearn.engine.predict import descend
+from dtlearn.engine.recipe import Recipe
 from dtlearn.engine.rules import branch_conditions
 from dtlearn.engine.tree import Tree
 from dtlearn.engine.working import Inspector
 from dtlearn.explain.growing.node import describe_class_weights
 from dtlearn.explain.growing.ranking import candidate_table
 from dtlearn.explain.records import tree_dict
+from dtlearn.explain.settings import choice_text
 from dtlearn.explain.wording import (
     best_rows,
     branch_labels,
     data_table,
+    leaf_text,
     more_note,
     place_text,
     rule_text,
@@ -29,7 +32,7 @@ from dtlearn.explain.wording import (
     with_attribute,
 )
 from dtlearn.i18n import _, listed, sentences
-from dtlearn.learning.explore import Exploration, importance, impurity_decreases, total_impurities
+from dtlearn.learning.explore import Exploration, find_telling_gaps, importance, impurity_decreases, total_impurities
 from dtlearn.learning.metrics import ratio
 from dtlearn.notation.document import Block, Branch, Cell, Details, Heading, Row, Tabular, Text
 from dtlearn.notation.figures import amount, figure, percent
@@ -40,6 +43,16 @@ OPEN_LEAVES = 16  # lines at the tips before the rest starts folded
 def _whole_percent(share: float) -> str:
     """Never 0% or 100% unless it is."""
     return "<1%" if 1e-12 < share < 0.005 else ">99%" if 0.995 <= share < 1 - 1e-12 else f"{100 * share:.0f}%"
+
+
+def name_class(schema: Schema, code: int) -> str:
+    """So that it can follow a rate: "churn" for a bare yes, and "grade = 2" for a bare number."""
+    name, target = schema.classes[code], schema.target.name
+    if len(schema.classes) == 2 and name.lower() in YES and schema.classes[1 - code].lower() in NO:
+        return target.removeprefix("是否") or target
+    return (
+        f"{target} = {name}" if name.lower() in (YES | NO) - {"买", "好"} or name.replace(".", "").isdecimal() else name
+    )
 
 
 class Rates:
@@ -62,12 +75,7 @@ class Rates:
             return "—"
         if schema.regression:
             return f"{schema.target.name} ≈ {self.level_text(node)}"
-        name = schema.classes[self.positive if self.is_binary else self.tree.prediction[node]]
-        if self.is_binary and name.lower() in YES and schema.classes[1 - self.positive].lower() in NO:
-            name = schema.target.name
-        elif name.lower() in YES | NO or name.replace(".", "").isdecimal():
-            name = f"{schema.target.name} = {name}"
-        return f"{self.level_text(node)} {name}"
+        return f"{self.level_text(node)} {name_class(schema, self.positive if self.is_binary else self.tree.prediction[node])}"
 
     def level_text(self, node: int) -> str:
         """A mean has digits enough to tell the nodes apart."""
@@ -123,23 +131,35 @@ def findings(found: Exploration) -> list[Text]:
     tree, trial, schema = found.tree, found.trial, found.tree.schema
     scores = {"score": score_phrase(schema, trial.held_out), "baseline": score_text(schema, found.baseline)}
     tested = (
-        _("On unseen rows it gets {score}; always guessing the mean gets {baseline}.", **scores)
+        _("On unseen rows the tree gets {score}; always guessing the mean gets {baseline}.", **scores)
         if schema.regression
-        else _("On unseen rows it gets {score}; always guessing the commonest class gets {baseline}.", **scores)
+        else _("On unseen rows the tree gets {score}; always guessing the commonest class gets {baseline}.", **scores)
     )
     weights, shares = tree.preparation.class_weights, importance(tree, found.fit.recipe)
+    leaks = [
+        Text(
+            _(
+                "Whether “{name}” is blank gives the target away. If it is only known afterwards, leave it out.",
+                name=name,
+            ),
+            "warning",
+        )
+        for name in find_telling_gaps(found.fit.growth.source)[:2]
+    ]
     if tree.is_leaf(tree.root):
-        return [
-            Text(
-                _(
-                    "The tree has no split, so it is no better than guessing “{name}”.",
-                    name=schema.target.name,
-                ),
-                "warning",
-            )
-        ]
+        guess = _(
+            "The tree has no split, so it is no better than guessing “{guess}” every time.",
+            guess=leaf_text(tree, tree.root),
+        )
+        is_rare = len(schema.classes) == 2 and found.baseline < 0.2 and weights is None
+        advice = _("To find a rare class, set the class weights to balanced.") if is_rare else ""
+        return [Text(sentences(guess, tested, advice), "warning"), *leaks]
     top = schema.names[shares.argmax()]
-    lead = _("“{name}” tells most about “{target}”.", name=top, target=schema.target.name) if shares.any() else ""
+    lead = (
+        _("To predict “{target}”, this tree relies most on “{name}”.", name=top, target=schema.target.name)
+        if shares.any()
+        else ""
+    )
     texts = [Text(sentences(lead, _extreme(found), tested), "result")]
     if weights is not None and np.ptp(weights):
         trade = _("That favours the heavier classes over accuracy.")
@@ -158,7 +178,21 @@ def findings(found: Exploration) -> list[Text]:
                 "warning",
             )
         )
-    return texts
+    return texts + leaks
+
+
+def describe_method(found: Exploration, recipe: Recipe) -> list[str]:
+    said = [_("Unseen rows: by {count}-fold cross-validation.", count=found.roots.total())]
+    if recipe.prune == "ccp":
+        said.append(_("The same folds choose the size; Evaluate chooses it again in each, so may differ a little."))
+    if found.fit.growth.source.has_unknowns and recipe.unknown != "drop":
+        said.append(
+            _(
+                "The nodes include rows with unknown values, by this method: {method}.",
+                method=choice_text("unknown", recipe.unknown),
+            )
+        )
+    return said
 
 
 def _extreme(found: Exploration) -> str:
@@ -249,17 +283,19 @@ def threshold_blocks(found: Exploration, threshold: float) -> list[Block]:
 def node_blocks(found: Exploration, node: int) -> list[Block]:
     """Its rule, how the other splits scored, and its rows."""
     tree, growth = found.tree, found.fit.growth
-    blocks: list[Block] = [Text(rule_text(tree, node, write=typeset_condition), "result")]
+    blocks: list[Block] = [Text(rule_text(tree, node, write=typeset_condition), "result")] * (node != tree.root)
     if not tree.is_leaf(node):
         blocks += [
             Heading(_("The splits that were tried here"), 3),
-            *candidate_table(Inspector(growth)[tree.split_of[node]]),
+            *candidate_table(Inspector(growth)[tree.split_of[node]], ranked=True),
         ]
     visits = [
         (visit.rows[visit.nodes == node], visit.weights[visit.nodes == node])
         for visit in descend(tree, growth.source.matrix)
     ]
     rows, weights = map(np.concatenate, zip(*visits, strict=True))
+    if (by_class := tree.preparation.class_weights) is not None:
+        blocks.insert(1, Text(describe_class_weights(tree.schema.classes, by_class), "note"))
     return [
         *blocks,
         Heading(_("Its rows: {count:,}", count=len(rows)), 3),
@@ -268,8 +304,12 @@ def node_blocks(found: Exploration, node: int) -> list[Block]:
 
 
 def summary_blocks(found: Exploration, toggled: Collection[int] = ()) -> list[Block]:
-    folds = _("Unseen rows: by {count}-fold cross-validation.", count=found.roots.total())
-    size = Text(sentences(shape_text(found.fit.growth.source), size_text(found.tree), folds), "note")
+    size = Text(
+        sentences(
+            shape_text(found.fit.growth.source), size_text(found.tree), *describe_method(found, found.fit.recipe)
+        ),
+        "note",
+    )
     return [*findings(found), draw_flow(found, toggled), size, *importance_blocks(found)]
 
 

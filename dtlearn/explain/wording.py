@@ -170,6 +170,9 @@ def data_table(
     widest: int = 10,
 ) -> list[Block]:
     """Rows of a table. With `groups` they are sorted by branch, and each carries the keys that counts point at."""
+    if table.weighed_by:  # the rows that one line stands for are that line again
+        _numbers, first, line = np.unique(table.numbers[rows], return_index=True, return_inverse=True)
+        rows, weights, groups = rows[first], np.bincount(line, weights), None if groups is None else groups[first]
     picked = np.arange(len(rows))
     if len(rows) > most and groups is not None:  # an even sample, so that every branch and class has some
         picked = np.linspace(0, len(rows) - 1, most).astype(int)
@@ -189,7 +192,12 @@ def data_table(
         cells.append(Cell(table.target.text(table.y[row]), colour=code))
         lines.append(Row(cells, "group" if lines and group != last else "", f"all b{group} c{code}"))
         last = group
-    header = ["#", *[_("Weight")] * weighted, *(table.attributes[j].name for j in shown), table.target.name]
+    header = [
+        "#",
+        *[table.weighed_by or _("Weight")] * weighted,
+        *(table.attributes[j].name for j in shown),
+        table.target.name,
+    ]
     blocks: list[Block] = [Tabular(header, lines, None if focus is None else 1 + weighted + shown.index(focus))]
     blocks += glossary_note(table)
     if len(shown) < len(table.attributes):
@@ -200,7 +208,7 @@ def data_table(
 def first_rows(grid: Grid, table: Table, count: int) -> Tabular:
     """As the file has them, with each column's role above it. The target comes first, so that it is in sight."""
     roles = dict.fromkeys(table.left_out, _("left out")) | {
-        table.weighed_by: _("count"),
+        table.weighed_by: _("rows per line"),
         table.target.name: _("to predict"),
     }
     places = sorted(range(len(grid.names)), key=lambda j: grid.names[j] != table.target.name)[:60]

@@ -123,6 +123,18 @@ def _try(tree: Tree, training: Table, folds: list[Fold], stage: int, positive: i
     return Trial(mean_loss(tree, training), loss, is_better, distinct, counts)
 
 
+def find_telling_gaps(table: Table) -> list[str]:
+    """The columns that are blank for just one class, as a reason for leaving is for those who stayed."""
+    if table.regression or len(table) < 30 or len(table.classes) < 2:
+        return []
+
+    def errors(y: np.ndarray) -> int:
+        return len(y) - np.bincount(y, minlength=1).max()
+
+    gaps = ((name, np.isnan(data)) for name, data in zip(table.names, table.matrix, strict=True))
+    return [name for name, gap in gaps if errors(table.y[gap]) + errors(table.y[~gap]) < 0.02 * errors(table.y)]
+
+
 def impurity_decreases(tree: Tree, recipe: Recipe) -> dict[int, float]:
     """For each test, rows × impurity at the node, less the same in its branches. For regression, squared errors."""
     totals = total_impurities(tree, recipe)

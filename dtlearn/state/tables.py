@@ -85,7 +85,9 @@ def accept_table(state: State, rows: int) -> State:
 def answer(state: State, explore: bool) -> State:
     """The target on show is the one to predict. `explore` goes on to a small tree."""
     state = choose(state, "asking", False)
-    return replace(find_small_tree(state), page="explore") if explore else state
+    if explore:  # not for Undo, as the table may never have had another tree
+        return replace(state, work=replace(find_small_tree(state).work, history=()), page="explore")
+    return replace(state, page="grow") if (state.page, state.data_view) == ("data", "new") else state
 
 
 def accept_lesson(state: State, lesson: Lesson) -> State:
@@ -136,7 +138,12 @@ def choose_target(state: State, last: str, name: str) -> State:
     """`last` is the table's last column, which is no change for a bundled one."""
     source = state.editing.setup.source
     changes = {"target": None if source.book and name == last else name, "task": None, "target_bins": None}
-    return retype_all(state, changes | ({"weight": None} if source.typing.weight == name else {}))
+    typing = validate_options(source.typing, changes | ({"weight": None} if source.typing.weight == name else {}))
+    if typing == source.typing:
+        return state
+    # The price of a leaf was in the old target's units.
+    settings = {key: value for key, value in state.editing.setup.settings.items() if key != "ccp_alpha"}
+    return _change_source(state, replace(source, typing=typing), settings)
 
 
 def choose_weight(state: State, before: str | None, name: str) -> State:

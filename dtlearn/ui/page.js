@@ -31,6 +31,14 @@ export default function ({ data }) {
     event.preventDefault();
     accept.click();
   };
+  // A node's details open beside the tree, which on a phone or far down a tree is out of sight.
+  root.details ??= new MutationObserver(() => {
+    const panel = document.querySelector("[class*=st-key-details-]");
+    if (panel?.className !== root.detailed) panel?.querySelector("button")?.scrollIntoView({ block: "nearest" });
+    root.detailed = panel?.querySelector("button") ? panel.className : undefined;
+  });
+  root.details.disconnect();
+  if (location.pathname.endsWith("/explore")) root.details.observe(document.body, { childList: true, subtree: true });
   root.onkeyup = ({ key, target }) => {
     if (key !== "Enter" || !target.matches(ANSWER)) return;
     const next = !document.querySelector("[data-edited]") && document.querySelector(".st-key-continue button");

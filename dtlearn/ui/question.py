@@ -30,15 +30,16 @@ def ask_for_target() -> bool:
     except InputError:  # the page says what is wrong
         return False
     table = None if fault else data.table
-    explores = table is not None and (len(table) > tables.BY_HAND or state.page == "explore")
+    explores = table is not None and (len(data.grid) > tables.BY_HAND or state.page == "explore")
+    is_pasting = (state.page, state.data_view) == ("data", "new")
     with st.container(border=True, key="question"):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             target_select(_("What do you want to predict?"), "asked", data, width=300)
             label = _("Explore it (Enter)") if explores else _("Use this (Enter)")
             button(label, sending(tables.answer, explores), key="accept", type="primary", disabled=table is None)
-            if explores and state.page != "explore":
+            if explores and state.page != "explore" and not is_pasting:
                 button(_("Stay on this page"), sending(tables.answer, False), key="stay", type="tertiary")
-        if table is not None and state.page != "data":
+        if table is not None and (state.page != "data" or is_pasting):
             notes = [sentences(shape_text(table), data.describe_other_targets()), *map(str, table.notes[:4])]
             display([first_rows(data.grid, table, 5 if explores else 3), *(Text(note, "note") for note in notes)])
-    return explores and state.page != "data"
+    return is_pasting or (explores and state.page != "data")

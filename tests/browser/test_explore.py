@@ -17,7 +17,7 @@ def test_one_key_press_leads_from_an_upload_to_a_small_tree(visit):
     shows(page, "id (left out)")
     shows(page, "disease (to predict)")
     page.keyboard.press("Enter")
-    shows(page, "On unseen rows it gets")
+    shows(page, "On unseen rows the tree gets")
     settle(page)
     leaves = tips(page).count()
     assert 2 < leaves <= 15 and "/explore" in page.url

@@ -23,7 +23,7 @@ def describe_codes(names: Iterable[str]) -> str:
 
 
 def describe_class_weights(classes: Iterable[str], weights: np.ndarray) -> str:
-    each = listed(f"{name} {figure(weight)}" for name, weight in zip(classes, weights, strict=True))
+    each = listed(f"“{name}” × {figure(weight)}" for name, weight in zip(classes, weights, strict=True))
     return _("Each row counts with its class's weight: {weights}.", weights=each)
 
 

@@ -15,7 +15,7 @@ from dtlearn.notation.figures import figure
 from dtlearn.notation.formula import num, sigma, sym, total
 
 
-def candidate_table(at: NodeWorking, every_measure: bool = False) -> list[Block]:
+def candidate_table(at: NodeWorking, every_measure: bool = False, ranked: bool = False) -> list[Block]:
     found, criterion, candidates = at.found, at.criterion, np.array(at.candidates, dtype=np.intp)
     titles = FIGURES | {"score": criterion.name if criterion.equation else N_("Decrease")}
     figures = [*(FIGURES if every_measure and not at.table.regression else ()), *criterion.columns]
@@ -43,7 +43,11 @@ def candidate_table(at: NodeWorking, every_measure: bool = False) -> list[Block]
         )
 
     return best_rows(
-        [_("Attribute"), *columns, _("Remark")], found.score[candidates] + 1e9 * (candidates == winner), row, shown=12
+        [_("Attribute"), *columns, _("Remark")],
+        found.score[candidates] + 1e9 * (candidates == winner),
+        row,
+        6 if ranked else 12,
+        ranked=ranked,
     )
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 from dtlearn.explain import exploring
 from dtlearn.explain.growing.story import Growing, Kind
 from dtlearn.export.summary import write_summary
-from dtlearn.i18n import InputError, _
+from dtlearn.i18n import InputError, _, sentences
 from dtlearn.learning.explore import Exploration
 from dtlearn.notation.document import Heading, Text
 from dtlearn.state import actions
@@ -29,8 +29,9 @@ def show() -> None:
     display(exploring.findings(found))
     left, right = st.columns([3, 2], gap="large")
     with left:
-        hint = Text(_("Click a node for its rule and its rows. A branch is as wide as its share of the rows."), "note")
-        display([exploring.draw_flow(found, work.toggled, node), hint], "flow", _pick)
+        hint = _("Click a node for its rule and its rows. A branch is as wide as its share of the rows.")
+        notes = Text(sentences(hint, *exploring.describe_method(found, work.setup.recipe)), "note")
+        display([exploring.draw_flow(found, work.toggled, node), notes], "flow", _pick)
         with (popover := menu(_("Download a summary"), "summary")):
             if popover.open:
                 with patiently("summary"):
@@ -89,12 +90,12 @@ def _size(found: Exploration, best: int) -> None:
 
 def _rare_classes(found: Exploration) -> None:
     setup, table = current().work.setup, found.fit.growth.source
-    display([Heading(_("Finding “{name}”", name=table.classes[found.positive]), 3)])
+    display([Heading(_("Finding “{name}”", name=exploring.name_class(table, found.positive)), 3)])
     class_weight_widgets("weights", setup.recipe.class_weight, table, sending(actions.adjust, "class_weight"))
     label = (
-        _("Say so where its weighted share in the leaf is above (%)")
+        _("Predict it when its weighted share of the leaf is above (%)")
         if found.tree.preparation.class_weights is not None
-        else _("Say so where its share in the leaf is above (%)")
+        else _("Predict it when its share of the leaf is above (%)")
     )
     threshold = enter_field(st.slider, label, "threshold", min_value=0, max_value=99)
     note = _("The threshold only changes this table. Predictions and exports take the leaf's largest share.")
@@ -106,7 +107,7 @@ def _node(found: Exploration, node: int) -> None:
         decided = node if found.tree.is_leaf(node) else int(found.tree.split_of[node])
         send(actions.open_step, Growing(found.fit).find(decided, Kind.CHECK))
 
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, key=f"details-{node}"):
         button(_("See its working on Grow"), open_working, type="primary")
         button(_("Close"), sending(actions.choose, "node", None), key="close-node")
     display(exploring.node_blocks(found, node))
