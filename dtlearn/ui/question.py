@@ -42,4 +42,4 @@ def ask_for_target() -> bool:
         if table is not None and (state.page != "data" or is_pasting):
             notes = [sentences(shape_text(table), data.describe_other_targets()), *map(str, table.notes[:4])]
             display([first_rows(data.grid, table, 5 if explores else 3), *(Text(note, "note") for note in notes)])
-    return is_pasting or (explores and state.page != "data")
+    return explores and state.page != "data"
