@@ -12,7 +12,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import dtlearn
 from dtlearn.engine.sampling import stratified_folds
-from dtlearn.explain.exploring import draw_flow, findings, node_blocks, summary_blocks
+from dtlearn.explain.exploring import findings, node_blocks, summary_blocks
+from dtlearn.explain.flow import draw_flow
 from dtlearn.explain.wording import rules_table
 from dtlearn.export.summary import write_summary
 from dtlearn.learning.explore import importance

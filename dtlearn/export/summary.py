@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from dtlearn.explain.exploring import draw_flow, findings, summary_blocks
+from dtlearn.explain.exploring import findings, summary_blocks
+from dtlearn.explain.flow import draw_flow
 from dtlearn.export.web import page
 from dtlearn.i18n import _, not_a_choice
 from dtlearn.learning.explore import Exploration

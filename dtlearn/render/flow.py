@@ -5,6 +5,7 @@ from html import escape
 from textwrap import wrap
 
 import graphviz
+from rich.cells import cell_len
 
 from dtlearn.i18n import _
 from dtlearn.notation.document import Branch
@@ -52,7 +53,7 @@ def _line(branch: Branch) -> str:
 
 def flow_dot(root: Branch, heading: Sequence[str]) -> str:
     def lines(text: str, width: int) -> str:
-        return "<br/>".join(map(dot_text, wrap(text, width if text.isascii() else width * 3 // 5))) or " "
+        return "<br/>".join(map(dot_text, wrap(text, width * len(text) // max(cell_len(text), 1) or 1))) or " "
 
     font = {"fontname": FONT, "fontsize": "12"}
     dot = graphviz.Digraph(

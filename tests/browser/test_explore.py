@@ -40,7 +40,7 @@ def test_one_key_press_leads_from_an_upload_to_a_small_tree(visit):
 
 
 def test_the_target_and_the_weights_can_be_changed_on_the_way(visit):
-    page = visit("/explore?data=heart")
+    page = visit("/explore?data=heart", viewport={"width": 1366, "height": 1200})
     shows(page, "46% disease")
     choose(page, "Class weights", "Balanced")
     shows(page, "Each row counts with its class's weight")

@@ -260,6 +260,7 @@ def test_remembered_work_opens_in_a_new_tab_until_it_is_cleared(visit, server):
     the_work_is_there(other)
     click(other, "CART")
     close_menu(page)
+    click(page, "C4.5")
     shows(page, "Another tab has changed")
     click(other, "Settings")
     click(other, "Clear all my work")

@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from dtlearn.explain import exploring
+from dtlearn.explain.flow import draw_flow, name_class
 from dtlearn.explain.growing.story import Growing, Kind
 from dtlearn.export.summary import write_summary
 from dtlearn.i18n import InputError, _, sentences
@@ -31,7 +32,7 @@ def show() -> None:
     with left:
         hint = _("Click a node for its rule and its rows. A branch is as wide as its share of the rows.")
         notes = Text(sentences(hint, *exploring.describe_method(found, work.setup.recipe)), "note")
-        display([exploring.draw_flow(found, work.toggled, node), notes], "flow", _pick)
+        display([draw_flow(found, work.toggled, node), notes], "flow", _pick)
         with (popover := menu(_("Download a summary"), "summary")):
             if popover.open:
                 with patiently("summary"):
@@ -90,7 +91,7 @@ def _size(found: Exploration, best: int) -> None:
 
 def _rare_classes(found: Exploration) -> None:
     setup, table = current().work.setup, found.fit.growth.source
-    display([Heading(_("Finding “{name}”", name=exploring.name_class(table, found.positive)), 3)])
+    display([Heading(_("Finding “{name}”", name=name_class(table, found.positive)), 3)])
     class_weight_widgets("weights", setup.recipe.class_weight, table, sending(actions.adjust, "class_weight"))
     label = (
         _("Predict it when its weighted share of the leaf is above (%)")
