@@ -19,7 +19,7 @@ from dtlearn.state.model import State, list_files
 from dtlearn.state.setup import File
 
 VERSION = 1
-PIECE = 2**20  # bytes: few enough to cross the connection without holding anyone up
+PIECE = 2**21  # bytes: few enough to cross the connection without holding anyone up
 NONCE = TAG = 16
 
 
