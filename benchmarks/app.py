@@ -128,7 +128,7 @@ def run() -> None:
         go_to(page, "Evaluate")
         row("Fold by fold on those", _poll(page, page.get_by_text("Fold by fold").click, "dealt into"))
         page.keyboard.press("PageDown")
-        row("Its last fold", _poll(page, lambda: page.get_by_label("Step", exact=True).fill("10"), "Details 10 of 10"))
+        row("Its last fold", _poll(page, lambda: page.get_by_label("Step", exact=True).fill("10"), "Fold 10 of 10"))
         go_to(page, "Grow")
         click(page, "Export")
         row("A Word report on those", _until_button(page, "Make the file", "Download"))

@@ -43,6 +43,7 @@ def _features(folder: Path, scale: int) -> Iterator[Feature]:
     fit, data = partial(dtlearn.fit, small, algorithm="cart"), [small, "--algorithm", "cart"]
     yield "`to_dict`, 100 rows", lambda: fit().to_dict(), ["fit", *data, "--json"]
     yield "Explain", lambda: fit().explain(), ["explain", *data]
+    yield "Explore", lambda: fit().lesson.explore(), ["explore", *data]
     yield "Evaluate", lambda: fit().evaluate(), ["evaluate", *data]
     yield "Compare", lambda: why_different(fit().lesson.side, fit(algorithm="j48").lesson.side, ("A", "B")), None
     yield "A practice question", lambda: attribute_questions(Inspector(fit().lesson.fit.growth)[0], 0), None
