@@ -111,7 +111,7 @@ def guess_weight(grid: Grid, taken: Collection[str | None]) -> str | None:
         return None
     if grid.weight:
         return name
-    others = [other for other in grid.names if other != name]
+    others = [other for other in grid.names if other != name and not _ROW_NAME.fullmatch(other.lower())]
     if len(others) < 2 or len(grid) > SAMPLE or not all(map(str.isdecimal, _glance(grid, name).values or ["?"])):
         return None
     counts = as_cells(grid.columns[grid.names.index(name)]).tolist()
@@ -120,5 +120,5 @@ def guess_weight(grid: Grid, taken: Collection[str | None]) -> str | None:
     glances = [_glance(grid, other) for other in others]
     if not all(len(glance.values) <= (min(5, len(grid) / 2) if glance.numeric else FEW) for glance in glances):
         return None
-    place = grid.names.index(name)
-    return name if len({(*row[:place], *row[place + 1 :]) for row in grid.rows()}) == len(grid) else None
+    places = list(map(grid.names.index, others))
+    return name if len({tuple(row[j] for j in places) for row in grid.rows()}) == len(grid) else None
