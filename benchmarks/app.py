@@ -135,6 +135,8 @@ def run() -> None:
         page.goto(ours.url + "/homework")
         settle(page)
         row("Homework for 30", _until_button(page, "Make the homework", "Download the handouts"))
+        page.close()  # its tab would bring the upload back
+        page = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en")
         page.goto(ours.url)
         settle(page)
         visit_pages("Pages on insurance")
