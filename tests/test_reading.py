@@ -364,7 +364,7 @@ def test_doubtful_columns_are_noted(values, note):
 
 
 def test_a_remarks_column_taken_as_the_target_is_noted():
-    assert "Is it really the target?" in dtlearn.fit(frame("a,y,Remarks; p,k,checked; q,l,checked")).notes[0]
+    assert "Is it really the target?" in dtlearn.fit(frame("a,b,Remarks; p,k,checked; q,l,checked")).notes[0]
 
 
 def test_merged_cells_and_a_cover_sheet():

@@ -47,6 +47,8 @@ def saved(tmp_path):
         ("类别,颜色,形状; 甲,红,圆; 乙,绿,方; 甲,红,方", "类别"),
         ("temp,sky,count; 9.5,sun,40; 3.5,sun,2; 7.1,rain,3; 2.2,rain,35", "count"),
         (COUNTS, "go"),
+        ("a,play,Remarks; p,yes,checked; q,no,checked", "play"),
+        ("play,wind,sky; yes,low,sun; no,low,rain; yes,high,fog", "play"),
         ("编号,天气,是否出门,人数; 1,晴,是,4; 2,晴,否,9; 3,雨,是,7; 4,雨,否,2", "是否出门"),
     ],
 )

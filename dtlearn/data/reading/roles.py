@@ -8,11 +8,13 @@ from dtlearn.data import limits
 from dtlearn.data.grid import Grid, as_cells
 from dtlearn.data.reading import numbers
 from dtlearn.data.reading.categories import normalise
-from dtlearn.data.table import YES
+from dtlearn.data.table import NO, YES
 
 SAMPLE, FEW = 2000, 20  # rows that a guess looks at; values that a target with classes usually has at most
 _SURE = re.compile(r"target|labels?|outcome|survived|churn(ed)?|exited|attrition|标签|標籤|目标|是否存活|是否流失")
-_LIKELY = re.compile(r"class(es|name|label|value)?|y|decision|类别|類別|分类|类标号?")
+_LIKELY = re.compile(
+    r"class(es|name|label|value)?|y|decision|play(tennis|golf)?|buyscomputer|好瓜|类别|類別|分类|类标号?"
+)
 _POSSIBLE = re.compile(
     r"diagnosis|species|result|response|default|status|type|quality|price|saleprice|是否.*|.*结果|诊断"
 )
@@ -71,7 +73,10 @@ def guess_target(grid: Grid, taken: Collection[str | None] = (), numeric: bool =
     last = next((name for name in ending if _can_be_predicted(name, _glance(grid, name))), names[-1])
     if _is_named(last):
         return last
-    first, end = names[0], _glance(grid, last)
+    end, before = _glance(grid, last), names[names.index(last) - 1]
+    if len(names) > 2 and len(end.values) == 1 and not end.values & (YES | NO) and _is_named(before):
+        return before  # the last is a remark, the same in every row
+    first = names[0]
     is_answer = end.is_yes_or_no or _POSSIBLE.fullmatch(_word(last))
     has_x = any(_word(name) == "x" for name in names)  # then y is the other axis
     for pattern in (_SURE, _LIKELY):
