@@ -244,7 +244,8 @@ def test_a_named_slip_gives_the_number_and_no_other_does(seed, algorithm, typed)
     at = root_of(random_frame(seed, 20, unknown=0.05), algorithm=algorithm)
     for question in all_questions(at):
         judged = mark(question, f"{typed:.3f}")
-        near = {m.slip for m, value in question.slips.items() if abs(value - round(typed, 3)) <= question.tolerance}
+        gaps = {method: round(abs(value - round(typed, 3)), 9) for method, value in question.slips.items()}
+        near = {method.slip for method, gap in gaps.items() if gap <= question.tolerance}
         assert judged.slip is None or (near == {judged.slip} and judged.slip in SLIPS)
 
 
