@@ -87,9 +87,9 @@ def guess_target(grid: Grid, taken: Collection[str | None] = (), numeric: bool =
             # "class" may be a passenger's or a pupil's, so a last column that looks like an answer stays.
             if glance.has_classes and not is_answer:
                 return name
-    # Public tables often begin with their class. It takes a fitting name, and fewer values than the last column has.
     if grid.reading.header == 0 and last != names[-1] and len(_glance(grid, first).values) == 2:
         return first  # no header, and the rows' names last
+    # Public tables often begin with their class. It takes a fitting name, and fewer values than the last column has.
     if _POSSIBLE.fullmatch(_word(first)) and not (is_answer or end.numeric):
         glance = _glance(grid, first)
         return first if glance.has_classes and len(glance.values) < len(end.values) else last
