@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from dtlearn.data import limits
 from dtlearn.data.grid import Grid, as_cells
-from dtlearn.data.reading import numbers
 from dtlearn.data.reading.categories import normalise
+from dtlearn.data.reading.rows import is_number, is_unknown
 from dtlearn.data.table import NO, YES
 
 SAMPLE, FEW = 2000, 20  # rows that a guess looks at; values that a target with classes usually has at most
@@ -42,8 +42,8 @@ class Glance(NamedTuple):
 def _glance(grid: Grid, name: str) -> Glance:
     column = grid.columns[grid.names.index(name)]
     cells = as_cells(column[:: len(grid) // SAMPLE + 1]).tolist()  # spread out, as a file may be sorted by class
-    known = [cell for cell in cells if cell.lower() not in numbers.UNKNOWN_NUMBER]
-    numeric = all(any(numbers.parse(cell, mark) is not None for mark in numbers.STYLES) for cell in known[:20])
+    known = [cell for cell in cells if not is_unknown(cell)]
+    numeric = all(map(is_number, known[:20]))
     return Glance(frozenset(known if numeric else map(normalise, set(known))), len(known), numeric)
 
 
