@@ -47,7 +47,7 @@ class Data:
     def table(self) -> Table:
         return make_table(self.grid, self.typing)
 
-    @property
+    @lazy
     def roles(self) -> Typing:
         """The typing with the guessed target and weights written in. It needs no table, so it helps to mend one."""
         return settle_roles(self.grid, self.typing)
