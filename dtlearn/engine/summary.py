@@ -38,3 +38,8 @@ def summarise(table: Table, rows: np.ndarray, weights: np.ndarray | None, nodes:
     y = y - origin[nodes]
     mean = np.bincount(nodes, w * y, count) / (weight + TINY)
     return Summary(weight, (origin + mean)[None], np.bincount(nodes, w * (y - mean[nodes]) ** 2, count))
+
+
+def summarise_whole(table: Table) -> Summary:
+    """Of all the rows, as one node."""
+    return summarise(table, np.arange(len(table)), table.weights, np.zeros(len(table), np.intp), 1)

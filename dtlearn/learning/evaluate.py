@@ -13,7 +13,7 @@ from dtlearn.engine.predict import outputs
 from dtlearn.engine.prepare import weigh_classes, weigh_rows
 from dtlearn.engine.recipe import Chance, Recipe
 from dtlearn.engine.sampling import batches, stratified_folds, stratified_share
-from dtlearn.engine.summary import summarise
+from dtlearn.engine.summary import summarise_whole
 from dtlearn.i18n import InputError, _
 from dtlearn.learning import metrics
 from dtlearn.learning.learn import learn, learn_each, needs_validation
@@ -135,8 +135,7 @@ def evaluate(
     if plan.method in ("kfold", "loo") or recipe.class_weight:
         # A fold's own majority shuns its test rows: under leave-one-out an even table would score 0.
         # And a root with class weights doesn't predict the majority.
-        everyone = summarise(table, np.arange(len(table)), table.weights, np.zeros(len(table), np.intp), 1)
-        baseline[:] = choose_loss(table, recipe).decide(everyone.value)
+        baseline[:] = choose_loss(table, recipe).decide(summarise_whole(table).value)
     return Evaluation(plan, recipe, table, validation, folds, tested, fold_of, output, predicted, baseline, leaves)
 
 

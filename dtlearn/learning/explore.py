@@ -12,7 +12,7 @@ from dtlearn.engine.grow import Choices
 from dtlearn.engine.predict import mean_loss, outputs
 from dtlearn.engine.recipe import Recipe, criterion_of
 from dtlearn.engine.sampling import batches, stratified_folds
-from dtlearn.engine.summary import summarise
+from dtlearn.engine.summary import summarise_whole
 from dtlearn.engine.tree import Tree
 from dtlearn.i18n import InputError, _
 from dtlearn.learning.learn import learn, learn_each
@@ -79,7 +79,7 @@ def explore(
     stage = 0
     if by_size:
         stage = choose_alpha(links, folds).stage if recipe.ccp_alpha is None else int(links.stage_at(recipe.ccp_alpha))
-    if not by_size:  # each fold's tree as it is, though some of its links may be as weak as 0
+    else:  # each fold's tree as it is, though some of its links may be as weak as 0
         folds = [fold._replace(stages=np.append(0, fold.stages[1:])) for fold in folds]
     spread = np.geomspace(SMALL, max(links.leaves[0], SMALL), LARGER)
     stages = {
@@ -90,7 +90,7 @@ def explore(
     stages = {k for k in stages if k == stage or links.stage_at(links.alphas[k]) == k}  # some α must give it
     positive = 0 if table.regression else table.positive
     trials = {k: _try(links.subtree(k), source, folds, k, positive) for k in (sorted(stages) if by_size else [0])}
-    everyone = summarise(rows, np.arange(len(rows)), rows.weights, np.zeros(len(rows), np.intp), 1)
+    everyone = summarise_whole(rows)
     trees = [fold.links.tree for fold in folds]
     roots = Counter(None if tree.is_leaf(tree.root) else tree.split(tree.root).attribute for tree in trees)
     return Exploration(fit, links, trials, stage, float(everyone.loss[0] / everyone.weight[0]), roots, positive)
