@@ -28,8 +28,8 @@ from dtlearn.explain.wording import (
     typeset_condition,
 )
 from dtlearn.i18n import _, listed, sentences
+from dtlearn.learning import metrics
 from dtlearn.learning.explore import Exploration, find_telling_gaps, importance, impurity_decreases, total_impurities
-from dtlearn.learning.metrics import ratio
 from dtlearn.notation.document import Block, Cell, Details, Heading, Row, Tabular, Text
 from dtlearn.notation.figures import amount, figure, percent
 
@@ -176,12 +176,11 @@ def _stability(found: Exploration) -> str:
 def threshold_blocks(found: Exploration, threshold: float) -> list[Block]:
     classes, matrix = found.tree.schema.classes, found.trial.confusion(threshold)
     names = [classes[found.positive], classes[1 - found.positive] if len(classes) == 2 else _("The others")]
-    (hits, misses), (alarms, _rest) = matrix
     rates = _(
         "On unseen rows: recall {recall}, precision {precision}, accuracy {accuracy}.",
-        recall=percent(float(ratio(hits, hits + misses))),
-        precision=percent(float(ratio(hits, hits + alarms))),
-        accuracy=percent(matrix.trace() / matrix.sum()),
+        recall=percent(metrics.recall(matrix)[0]),
+        precision=percent(metrics.precision(matrix)[0]),
+        accuracy=percent(metrics.accuracy(matrix)),
     )
     rows = [Row([name, *map(amount, line)]) for name, line in zip(names, matrix, strict=True)]
     return [Tabular([_("Actual ↓ Predicted →"), *names], rows), Text(rates)]
