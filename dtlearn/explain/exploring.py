@@ -15,11 +15,11 @@ from dtlearn.explain.growing.ranking import candidate_table
 from dtlearn.explain.records import tree_dict
 from dtlearn.explain.settings import choice_text
 from dtlearn.explain.wording import (
+    arrival_text,
     best_rows,
     data_table,
     leaf_text,
     more_note,
-    place_text,
     rule_text,
     score_phrase,
     score_text,
@@ -112,7 +112,7 @@ def _extreme(found: Exploration) -> str:
     node = max(sizeable, key=rates.levels.__getitem__)
     return _(
         "Where {premise}: {outcome}, against {overall} overall.",
-        premise=_(" AND ").join(place_text(tree, step, 1).removeprefix("… › ") for step in tree.lineage(node)[1:]),
+        premise=_(" AND ").join(arrival_text(tree, step) for step in tree.lineage(node)[1:]),
         outcome=rates.outcome(node),
         overall=rates.level_text(tree.root),
     )

@@ -70,13 +70,16 @@ def with_attribute(condition: Condition, label: str) -> str:
     return f"{condition.attribute} {'∈ ' if condition.operator == 'in' else '' if signed else '= '}{label}"
 
 
+def arrival_text(tree: Tree, node: int) -> str:
+    """The condition on the branch that leads to a node."""
+    parent, branch = tree.parent[node], tree.branch_to(node)
+    condition = branch_conditions(tree.schema, tree.split(parent))[branch]
+    return with_attribute(condition, branch_labels(tree, parent)[branch])
+
+
 def place_text(tree: Tree, node: int, most: int = 3) -> str:
     lineage = tree.lineage(node)[1:]
-    parts = []
-    for step in lineage[-most:]:
-        parent = tree.parent[step]
-        condition = branch_conditions(tree.schema, tree.split(parent))[tree.branch_to(step)]
-        parts.append(with_attribute(condition, branch_labels(tree, parent)[tree.branch_to(step)]))
+    parts = [arrival_text(tree, step) for step in lineage[-most:]]
     return " › ".join(["…"] * (len(lineage) > most) + parts) or _("Root")
 
 
